@@ -1,0 +1,110 @@
+use super::ObjectId;
+use crate::Callback;
+use std::{collections::BTreeMap, sync::Arc};
+
+/// A time or a duration in microseconds.
+pub type Micros = u64;
+
+/// A player's number in the instance. Numbers are never reused.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub u32);
+
+/// A player as one client knows them.
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Their number.
+    pub id: PlayerId,
+    /// Their display name.
+    pub name: Arc<str>,
+    /// Whether their device is asleep.
+    pub suspended: bool,
+    /// Whether the instance is theirs.
+    pub owns_instance: bool,
+    /// Whether player lists count them. One who is leaving may be valid and unlisted.
+    pub listed: bool,
+}
+
+/// A client's clocks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    /// The time since this client launched.
+    pub since_launch: Micros,
+    /// What `since_launch` was when the world loaded.
+    pub loaded_at: Micros,
+    /// This client's estimate of the server's clock when the world loaded.
+    pub server_at_load: i64,
+    /// How fast that estimate runs, in parts per million.
+    pub drift: i64,
+    /// The length of a frame.
+    pub frame_length: Micros,
+    /// The time from the previous frame to this one.
+    pub delta: Micros,
+}
+
+impl Clock {
+    /// The time between fixed updates.
+    pub const FIXED_STEP: Micros = 20_000;
+
+    /// The time since the world loaded.
+    pub fn since_load(&self) -> Micros {
+        self.since_launch - self.loaded_at
+    }
+
+    /// This client's estimate of the server's clock, in microseconds and before it wraps.
+    pub fn server_time(&self) -> i64 {
+        let elapsed = self.since_load().cast_signed();
+        self.server_at_load + elapsed + elapsed / 1_000 * self.drift / 1_000
+    }
+}
+
+/// What one client believes about the instance. Clients hear of changes at different times, so two
+/// sessions may disagree.
+#[derive(Clone, Debug, Default)]
+pub struct Session {
+    /// The player at this client.
+    pub local: PlayerId,
+    /// The master.
+    pub master: PlayerId,
+    /// Everyone known to be present, in order of id.
+    pub members: Vec<Member>,
+    /// The owner of each object of the scene as it was loaded.
+    pub owners: Vec<PlayerId>,
+    /// The sender of the network event that is running.
+    pub calling: Option<PlayerId>,
+    /// The clocks.
+    pub clock: Clock,
+    /// Whether the state that a joiner is owed has all been applied.
+    pub settled: bool,
+    /// Whether the client is over its send allowance.
+    pub clogged: bool,
+    /// How many events are waiting to leave, by method.
+    pub queued: BTreeMap<Callback, i32>,
+    /// Whether the copies of an event for other clients are queued only after the sender's own ran.
+    pub queues_after_inline_call: bool,
+}
+
+impl Session {
+    /// The player with this id, unless they have left or are not known yet.
+    pub fn member(&self, id: PlayerId) -> Option<&Member> {
+        Some(&self.members[self.position(id)?])
+    }
+
+    /// The same, to change what is known of them.
+    pub fn member_mut(&mut self, id: PlayerId) -> Option<&mut Member> {
+        self.position(id).map(|index| &mut self.members[index])
+    }
+
+    fn position(&self, id: PlayerId) -> Option<usize> {
+        self.members.binary_search_by_key(&id, |member| member.id).ok()
+    }
+
+    /// Who owns an object. One that was made while running exists only here, and so is local.
+    pub fn owner(&self, object: ObjectId) -> PlayerId {
+        self.owners.get(object.index()).copied().unwrap_or(self.local)
+    }
+
+    /// Whether this client believes that it owns an object.
+    pub fn owns(&self, object: ObjectId) -> bool {
+        self.owner(object) == self.local
+    }
+}

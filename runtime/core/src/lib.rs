@@ -1,0 +1,59 @@
+//! The object model, values, world descriptions and wiring.
+//!
+//! A behaviour's struct is plain data owned by a [`Client`]. Its methods run on a *shadow*: a borrow
+//! of the client and the number of a component. Whatever can run other behaviours needs the client
+//! mutably, so the borrow checker proves that no field is borrowed across a call that can re-enter.
+//!
+//! This crate knows no backend. A backend keeps each client's [`Session`] up to date, calls into the
+//! client, and carries out the [`Request`]s that behaviours leave behind.
+
+mod class;
+mod client;
+mod data;
+mod diagnostic;
+mod field;
+mod inheritance;
+mod link;
+mod method;
+mod registry;
+mod shadow;
+mod signals;
+mod value;
+pub mod wiring;
+mod world;
+
+pub use class::{Class, Extends, Pooled};
+pub use client::*;
+pub use data::{Element, Inspectable, Syncable};
+pub use diagnostic::{Diagnostic, Place, SourceFile};
+pub use link::Link;
+pub use method::{
+    Arguments, Callable, Callback, Event, Handler, IntoCallable, IntoHandler, MethodId, Payload,
+    Target,
+};
+pub use registry::{ClassInfo, SyncedField, schema};
+pub use sanuki_schema as tables;
+pub use shadow::{
+    Host, Inside, IsInside, Mut, Open, Outside, Read, Ref, ShadowMut, ShadowRef, Write,
+};
+pub use value::Value;
+pub use world::*;
+
+/// What the macros' output refers to. Not an API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::class::{Class, Extends, NoBase, Pooled};
+    pub use crate::data::{Data, Element, Inspectable, Syncable, enum_type};
+    pub use crate::field::FieldRef;
+    pub use crate::inheritance::{Ancestry, Members};
+    pub use crate::link::Link;
+    pub use crate::method::{Callable, Handler, OrdinaryMethod};
+    pub use crate::registry::{ClassIds, Declaration, Hooks, Registration};
+    pub use crate::shadow::{
+        Host, Inside, IsInside, Mut, MutSelf, Open, Outside, Read, Ref, RefSelf, ShadowMut,
+        ShadowRef, Write,
+    };
+    pub use crate::value::Value;
+    pub use inventory::submit;
+    pub use sanuki_schema::{ClassKind, Interpolation, Kind, Scalar, SyncMode, Type};
+}

@@ -1,0 +1,148 @@
+//! Objects and the components on them.
+
+use super::{ROOT_PATH, Resolver, WiredObject};
+use crate::world::description::ClassRef;
+use crate::{ComponentId, ComponentSpec, Description, Diagnostic, ObjectId, ObjectSpec};
+use sanuki_schema::limits::{MAX_NESTING, MAX_OBJECTS};
+use sanuki_schema::{ClassId, Schema};
+use std::collections::HashMap;
+
+/// A component that the description lists.
+pub(super) struct Placed<'d> {
+    pub(super) id: ComponentId,
+    pub(super) object: &'d ObjectSpec,
+    pub(super) spec: &'d ComponentSpec,
+}
+
+impl Resolver<'_> {
+    pub(super) fn place_objects<'d>(&mut self, description: &'d Description) -> Vec<Placed<'d>> {
+        let names = ClassNames::new(self.schema);
+        let mut placed = Vec::new();
+        for object in &description.objects {
+            if let Err(mistake) = check_path(object) {
+                self.mistakes.push(mistake);
+                continue;
+            }
+            let id = self.object_at(&object.path);
+            if self.wiring.objects.len() > MAX_OBJECTS {
+                self.mistakes.push(Diagnostic::new(
+                    &object.place,
+                    format!("the scene is over the limit of {MAX_OBJECTS} objects"),
+                ));
+                return Vec::new();
+            }
+            self.wiring.objects[id.index()].active = object.active;
+            for spec in &object.components {
+                if let Some(class) = self.find_class(&names, spec) {
+                    placed.push(Placed { id: self.add_component(id, class), object, spec });
+                } else {
+                    self.incomplete.insert(id);
+                }
+            }
+        }
+        placed
+    }
+
+    /// Adds the object and its parents if they are new.
+    pub(super) fn object_at(&mut self, path: &str) -> ObjectId {
+        if let Some(&id) = self.wiring.by_path.get(path) {
+            return id;
+        }
+        let parent = path.rsplit_once('/').map(|(parent, _)| self.object_at(parent));
+        self.add_object(path.to_owned(), parent)
+    }
+
+    pub(super) fn add_object(&mut self, path: String, parent: Option<ObjectId>) -> ObjectId {
+        let id = ObjectId(self.wiring.objects.len() as u32);
+        self.wiring.by_path.insert(path.clone(), id);
+        self.wiring.objects.push(WiredObject {
+            path,
+            parent,
+            active: true,
+            components: 0..0,
+            network_id: None,
+        });
+        id
+    }
+
+    fn find_class(&mut self, names: &ClassNames<'_>, spec: &ComponentSpec) -> Option<ClassId> {
+        let schema = self.schema;
+        let found = match &spec.class {
+            ClassRef::Id(class) => vec![*class],
+            ClassRef::Name(name) => names.matching(name),
+        };
+        let mistake = |message: String| Diagnostic::new(&spec.place, message);
+        match (&found[..], &spec.class) {
+            (&[class], _) if schema[class].kind.is_component() => return Some(class),
+            ([], ClassRef::Name(name)) => {
+                let placeable = schema.classes.iter().filter(|table| table.kind.is_component());
+                let mistake = mistake(format!("there is no class `{name}`")).help(
+                    "a class is a `#[behaviour]` struct, outside any macro or function, in a crate that this program uses",
+                );
+                self.unknown(mistake, name, placeable.map(|table| table.name.as_str()));
+            }
+            (&[class], _) => {
+                self.mistakes.push(mistake(format!("`{}` is not a component", schema[class].name)))
+            }
+            (several, _) => {
+                let mut paths: Vec<String> =
+                    several.iter().map(|&class| format!("\"{}\"", schema[class].path())).collect();
+                paths.sort();
+                self.mistakes.push(
+                    mistake("several classes have this name".into())
+                        .help(format!("write {}", paths.join(" or "))),
+                );
+            }
+        }
+        None
+    }
+}
+
+fn check_path(object: &ObjectSpec) -> Result<(), Diagnostic> {
+    let mistake = |message: String| Diagnostic::new(&object.place, message);
+    let path = &object.path;
+    if path.split('/').count() > MAX_NESTING {
+        Err(mistake(format!("this path is over the limit of {MAX_NESTING} levels")))
+    } else if path.split('/').any(|name| matches!(name, "" | "." | "..")) {
+        Err(mistake(format!("\"{path}\" is not the path of an object"))
+            .help("write names with one `/` between them, as in \"Arena/Clock\""))
+    } else if path.split('/').next() == Some(ROOT_PATH) {
+        Err(mistake(format!("\"{ROOT_PATH}\" is kept for the root and the pool slots"))
+            .help("choose another name"))
+    } else {
+        Ok(())
+    }
+}
+
+struct ClassNames<'a> {
+    schema: &'a Schema,
+    by_name: HashMap<&'a str, Vec<ClassId>>,
+}
+
+impl<'a> ClassNames<'a> {
+    fn new(schema: &'a Schema) -> Self {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for (id, table) in schema.iter() {
+            by_name.entry(table.name.as_str()).or_default().push(id);
+        }
+        Self { schema, by_name }
+    }
+
+    /// The classes whose path ends with `path`. A world's own hide those that ship with sanuki, as
+    /// they hide the prelude's in Rust.
+    fn matching(&self, path: &str) -> Vec<ClassId> {
+        let (module, name) = path.rsplit_once("::").unwrap_or(("", path));
+        let mut found = self.by_name.get(name).cloned().unwrap_or_default();
+        found.retain(|&class| {
+            let table = &self.schema[class];
+            let rest = table.module.strip_suffix(module);
+            module.is_empty()
+                || (module == "sanuki" && table.is_shipped())
+                || rest.is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
+        });
+        if found.iter().any(|&class| !self.schema[class].is_shipped()) {
+            found.retain(|&class| !self.schema[class].is_shipped());
+        }
+        found
+    }
+}

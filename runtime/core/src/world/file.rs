@@ -1,0 +1,175 @@
+//! Reads `world.toml` into a [`Description`].
+
+use super::description::{
+    ClassRef, ComponentSpec, FieldSpec, Global, Literal, ObjectSpec, Setting,
+};
+use crate::{Description, Diagnostic, Place};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// The newest format that this build reads.
+const FORMAT: i128 = 1;
+
+struct Entry<'a> {
+    key: &'a str,
+    place: Place,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+/// The entries in the order of the file.
+fn entries<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = Entry<'a>> {
+    let mut entries: Vec<_> = table.iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries.into_iter().map(|(key, value)| Entry {
+        key: key.get_ref(),
+        place: Place::Bytes(key.span()),
+        value,
+    })
+}
+
+impl Description {
+    /// Reads as much as makes sense, and adds the rest to `mistakes`. Gives `None` if nothing does.
+    pub(crate) fn from_toml(text: &str, mistakes: &mut Vec<Diagnostic>) -> Option<Self> {
+        let (document, errors) = DeTable::parse_recoverable(text);
+        if !errors.is_empty() {
+            let mut errors: Vec<_> =
+                errors.iter().map(|error| (error.span(), error.message())).collect();
+            // One slip trips the parser several times, and the first report on a line is the cause.
+            errors.sort_by_key(|(span, _)| span.as_ref().map(|span| span.start));
+            errors.dedup_by(|(next, _), (first, _)| match (first, next) {
+                (Some(first), Some(next)) => {
+                    text.get(first.start..next.start).is_some_and(|gap| !gap.contains('\n'))
+                }
+                _ => false,
+            });
+            let place = |span: Option<_>| span.map_or(Place::Nowhere, Place::Bytes);
+            mistakes.extend(
+                errors.into_iter().map(|(span, message)| Diagnostic::new(&place(span), message)),
+            );
+            return None;
+        }
+
+        let mut reader = Reader { mistakes };
+        if let Some(format) = entries(document.get_ref()).find(|entry| entry.key == "format") {
+            reader.format(&format)?;
+        }
+        let mut description = Self::new();
+        for entry in entries(document.get_ref()) {
+            match entry.key {
+                "format" => {}
+                "objects" => reader.objects(&entry, &mut description),
+                key => reader.unknown_key(
+                    &entry,
+                    &["format", "objects"],
+                    format!("unknown key `{key}`"),
+                ),
+            }
+        }
+        Some(description)
+    }
+}
+
+struct Reader<'a> {
+    mistakes: &'a mut Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn format(&mut self, entry: &Entry<'_>) -> Option<()> {
+        let Setting { literal, place } = setting(entry.value);
+        self.mistakes.push(match literal {
+            Literal::Int(1..=FORMAT) => return Some(()),
+            Literal::Int(format) if format > FORMAT => Diagnostic::new(
+                &place,
+                format!("this file has format {format}, which is newer than this sanuki"),
+            )
+            .help(format!("this sanuki reads up to format {FORMAT}; update it")),
+            _ => Diagnostic::new(&place, "`format` must be a whole number from 1")
+                .help(format!("write `format = {FORMAT}`")),
+        });
+        None
+    }
+
+    fn objects(&mut self, entry: &Entry<'_>, description: &mut Description) {
+        for entry in self.table(entry) {
+            let object = description.object(entry.key);
+            object.place = entry.place.clone();
+            for entry in self.table(&entry) {
+                self.object_entry(entry, object);
+            }
+        }
+    }
+
+    fn object_entry(&mut self, entry: Entry<'_>, object: &mut ObjectSpec) {
+        match (entry.key, entry.value.get_ref()) {
+            ("active", _) => object.active = self.flag(&entry),
+            ("construct", _) => object.construct = self.flag(&entry),
+            ("global", DeValue::String(name)) => {
+                object.global = Some(Global { name: Some(name.to_string()), place: entry.place })
+            }
+            ("global", _) => {
+                object.global =
+                    self.flag(&entry).then_some(Global { name: None, place: entry.place })
+            }
+            (class, DeValue::Table(fields)) => {
+                let fields = entries(fields)
+                    .map(|Entry { key, place, value }| FieldSpec {
+                        name: key.to_owned(),
+                        place,
+                        setting: setting(value),
+                    })
+                    .collect();
+                object.components.push(ComponentSpec {
+                    class: ClassRef::Name(class.to_owned()),
+                    place: entry.place,
+                    fields,
+                });
+            }
+            (key, _) => {
+                let message = format!(
+                    "objects have no key `{key}`; a component's fields go in the component's own table"
+                );
+                self.unknown_key(&entry, &["active", "construct", "global"], message);
+            }
+        }
+    }
+
+    fn table<'a>(&mut self, entry: &Entry<'a>) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+        let table = entry.value.get_ref().as_table();
+        if table.is_none() {
+            let mistake = Diagnostic::new(&entry.place, format!("`{}` must be a table", entry.key));
+            self.mistakes.push(
+                mistake.help("write a header such as `[objects.\"Arena/Clock\".RoundClock]`"),
+            );
+        }
+        table.into_iter().flat_map(entries)
+    }
+
+    fn flag(&mut self, entry: &Entry<'_>) -> bool {
+        entry.value.get_ref().as_bool().unwrap_or_else(|| {
+            let message = format!("`{}` must be `true` or `false`", entry.key);
+            self.mistakes.push(Diagnostic::new(&Place::Bytes(entry.value.span()), message));
+            true
+        })
+    }
+
+    fn unknown_key(&mut self, entry: &Entry<'_>, known: &[&str], message: String) {
+        self.mistakes
+            .push(Diagnostic::new(&entry.place, message).suggest(entry.key, known.iter().copied()));
+    }
+}
+
+fn setting(value: &Spanned<DeValue<'_>>) -> Setting {
+    let literal = match value.get_ref() {
+        DeValue::Boolean(flag) => Literal::Bool(*flag),
+        DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
+            .map_or(Literal::Other("a huge number"), Literal::Int),
+        DeValue::Float(number) => {
+            number.as_str().parse().map_or(Literal::Other("a malformed number"), Literal::Float)
+        }
+        DeValue::String(text) => Literal::Text(text.to_string()),
+        DeValue::Array(items) => Literal::List(items.iter().map(setting).collect()),
+        DeValue::Datetime(_) => Literal::Other("a date"),
+        DeValue::Table(_) => Literal::Other("a table"),
+    };
+    Setting { literal, place: Place::Bytes(value.span()) }
+}
