@@ -1,0 +1,117 @@
+//! `#[methods]` and `#[external]` on an `impl` block.
+
+use crate::attrs::{Marks, ON_METHODS, Written, options, word};
+use crate::class::KINDS;
+use crate::{Entry, Errors, FieldKind, ImplBlock, Marker, Method, Outline};
+use darling::FromMeta;
+use proc_macro2::TokenStream;
+use sanuki_schema::{ClassKind, SyncMode};
+use syn::{Attribute, Ident, Path, Type};
+
+/// A class's block of methods.
+pub struct Methods {
+    /// The block's own attributes.
+    pub attrs: Vec<Attribute>,
+    /// The class.
+    pub class: Path,
+    /// The functions that take `self`.
+    pub methods: Vec<Method>,
+    /// Constants and associated functions, which stay on the struct.
+    pub rest: Vec<Entry>,
+}
+
+/// `#[external(extension = Trait)]`: members added to a type that is declared elsewhere.
+pub struct Extension {
+    /// The trait to generate.
+    pub name: Ident,
+    /// Stands for the type's own outline. Its fields are out of reach from here.
+    pub outline: Outline,
+}
+
+#[derive(Default, FromMeta)]
+struct ExtensionOptions {
+    extension: Option<Ident>,
+    kind: Option<Written>,
+}
+
+impl Extension {
+    /// Reads the arguments of a block's marker. Most blocks have none.
+    pub fn read(marker: Marker, arguments: TokenStream, errors: &mut Errors) -> Option<Self> {
+        if marker == Marker::Own && !arguments.is_empty() {
+            errors.at(arguments, "`#[methods]` takes no options; they go in `#[behaviour]`");
+            return None;
+        }
+        let ExtensionOptions { extension, kind } = options(arguments, errors);
+        let kind = kind
+            .and_then(|kind| word(&kind.0, &KINDS, errors))
+            .unwrap_or(Some(ClassKind::Component));
+        Some(Self {
+            name: extension?,
+            outline: Outline { kind, sync: SyncMode::None, fields: Vec::new() },
+        })
+    }
+}
+
+impl ImplBlock {
+    /// The path of the class that the block is for, if it can be for one.
+    pub fn class(&self, errors: &mut Errors) -> Option<&Path> {
+        let mut self_ty = &self.self_ty;
+        while let Type::Group(group) = self_ty {
+            self_ty = &group.elem;
+        }
+        match (&self.trait_, self_ty) {
+            (Some(name), _) => {
+                errors.at(name, "`#[methods]` goes on a class's own `impl` block, not on a trait's")
+            }
+            _ if !self.generics.params.is_empty() => errors
+                .at(&self.generics, "a class cannot be generic in Udon; remove the parameters"),
+            (_, Type::Path(path)) if path.qself.is_none() => return Some(&path.path),
+            _ => errors.at(self_ty, "expected the name of a `#[behaviour]` struct"),
+        }
+        None
+    }
+}
+
+impl Methods {
+    /// Reads a block, given its marker and its class's outline.
+    pub fn read(
+        marker: Marker,
+        block: ImplBlock,
+        outline: &Outline,
+        errors: &mut Errors,
+    ) -> Option<Self> {
+        let class = block.class(errors)?.clone();
+        let (mut methods, mut rest) = (Vec::new(), Vec::new());
+        for entry in block.entries {
+            let Entry::Function(mut function) = entry else {
+                rest.push(entry);
+                continue;
+            };
+            let marks = Marks::take(&mut function.attrs, &ON_METHODS, errors);
+            if outline.kind.is_none() || function.sig.receiver().is_none() {
+                match marks.first() {
+                    Some(("member", attr)) if marker == Marker::External => {
+                        drop(crate::Member::read(attr, &function.sig, errors))
+                    }
+                    Some((name, attr)) => errors
+                        .at(attr.path(), format!("`#[{name}]` needs a method; add `&mut self`")),
+                    None => {}
+                }
+                rest.push(Entry::Function(function));
+            } else if outline.field(&function.sig.ident) == Some(FieldKind::Link) {
+                errors.at(
+                    &function.sig.ident,
+                    "the link field of this name has an accessor already; rename the method",
+                );
+            } else {
+                methods.extend(Method::read(marker, *function, &marks, outline.sync, errors));
+            }
+        }
+        Some(Self { attrs: block.attrs, class, methods, rest })
+    }
+
+    /// The class's dispatch table.
+    pub fn dispatched(&self) -> impl Iterator<Item = &Method> {
+        self.methods.iter().filter(|method| method.is_dispatched())
+    }
+}
