@@ -1,0 +1,83 @@
+//! The steps that run behaviours from inside an engine call. Backends take them too.
+
+use crate::{TsUdonBehaviour, UdonBehaviour};
+use sanuki_core::tables::ClassKind;
+use sanuki_core::{Client, ComponentId, Link, Mut, ObjectId, PlayerId, Request};
+
+/// A behaviour with its engine events in reach.
+pub type Events<'a> = TsUdonBehaviour<Mut<'a, UdonBehaviour>>;
+
+/// Raises an event on a component, if it is a behaviour that has not halted.
+pub fn raise<T>(
+    client: &mut Client,
+    component: ComponentId,
+    event: impl FnOnce(&mut Events<'_>) -> T,
+) -> Option<T> {
+    if client.scene[component].class.table().kind != ClassKind::Behaviour {
+        return None;
+    }
+    client.raise::<UdonBehaviour, T>(component, event)
+}
+
+/// Raises `on_enable` or `on_disable`, if the component's state calls for one.
+pub fn refresh(client: &mut Client, component: ComponentId) {
+    let on = client.scene.is_on(component);
+    if std::mem::replace(&mut client.scene[component].awake, on) != on {
+        raise(
+            client,
+            component,
+            |events| if on { events.on_enable() } else { events.on_disable() },
+        );
+    }
+}
+
+pub(crate) fn set_enabled(client: &mut Client, component: ComponentId, enabled: bool) {
+    if std::mem::replace(&mut client.scene[component].enabled, enabled) != enabled {
+        client.request(Request::Switched(client.scene[component].object));
+        refresh(client, component);
+    }
+}
+
+pub(crate) fn set_active(client: &mut Client, object: ObjectId, active: bool) {
+    for object in client.scene.set_active(object, active) {
+        client.request(Request::Switched(object));
+        for component in client.scene.components_on(object) {
+            refresh(client, component);
+        }
+    }
+}
+
+/// Asks the behaviours on an object whether it may change hands. Any one can refuse.
+pub fn allows_transfer(
+    client: &mut Client,
+    object: ObjectId,
+    requester: PlayerId,
+    to: PlayerId,
+) -> bool {
+    let (requester, to) = (Link::from_id(requester.0), Link::from_id(to.0));
+    let mut components = client.scene.components_on(object);
+    components.all(|component| {
+        raise(client, component, |events| events.on_ownership_request(requester, to))
+            .unwrap_or(true)
+    })
+}
+
+/// Makes the client believe in an owner, and tells the object's behaviours if that is news.
+pub fn adopt_owner(client: &mut Client, object: ObjectId, owner: PlayerId) {
+    if std::mem::replace(&mut client.session.owners[object.index()], owner) != owner {
+        for component in client.scene.components_on(object) {
+            raise(client, component, |events| {
+                events.on_ownership_transferred(Link::from_id(owner.0))
+            });
+        }
+    }
+}
+
+pub(crate) fn set_owner(client: &mut Client, object: ObjectId, to: PlayerId) {
+    // An object made while running is on no other client, and has no owner to change.
+    let Some(&from) = client.session.owners.get(object.index()) else { return };
+    if from != to && allows_transfer(client, object, client.session.local, to) {
+        client.request(Request::Transfer { object, from, to });
+        adopt_owner(client, object, to);
+    }
+}

@@ -1,0 +1,35 @@
+//! The builtins. They follow TsVRC's design, and are written as any world's behaviours are.
+
+// The macros name everything through `::sanuki`, which depends on this crate.
+extern crate self as sanuki;
+
+mod behaviour;
+mod events;
+mod logger;
+mod player_ids;
+mod player_tracker;
+mod process;
+mod ready_check;
+mod root;
+mod timer;
+
+pub use behaviour::{Behaviour, TsBehaviour};
+pub use logger::{LogLevel, Logger, TsLogger};
+pub use player_ids::numeric_player_id;
+pub use player_tracker::{PlayerTracker, TsPlayerTracker};
+pub use process::{Process, TsProcess};
+pub use ready_check::{ReadyCheckProcess, TsReadyCheckProcess};
+pub use root::{Instance, Root, TsInstance, TsRoot};
+pub use timer::{Timer, TsTimer};
+
+/// What `sanuki::prelude` has, less this crate.
+mod prelude {
+    pub(crate) use sanuki_core::{Callback, Class, Event, Link, Target};
+    pub(crate) use sanuki_engine::*;
+    pub(crate) use sanuki_macros::{behaviour, methods};
+}
+
+mod __private {
+    pub use sanuki_core::__private::*;
+    pub use sanuki_macros::methods_with_outline;
+}

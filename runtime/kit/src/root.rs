@@ -1,0 +1,69 @@
+use crate::prelude::*;
+use crate::{Behaviour, Logger};
+
+/// Constructs the world, and knows its logger, its instance and its globals.
+///
+/// Every world gets one, with its fields filled by wiring. A behaviour reaches it with `self.ts()`.
+#[behaviour(extends = UdonBehaviour, sync = none)]
+pub struct Root {
+    #[inspector]
+    logger: Option<Link<Logger>>,
+    #[inspector]
+    instance: Option<Link<Instance>>,
+    #[inspector]
+    start_order: Vec<Link<Behaviour>>,
+    #[inspector]
+    global_names: Vec<String>,
+    #[inspector]
+    globals: Vec<Link<GameObject>>,
+}
+
+#[methods]
+impl Root {
+    #[overrides]
+    fn start(&mut self) {
+        // Each step is an event of its own, so that a fault in one does not cost the others theirs.
+        for behaviour in self.start_order.clone() {
+            self.at(behaviour).ts_offer_root(Some(self.this()));
+            self.invoke(self.at(behaviour).callback(Behaviour::ts_construct_as_offered));
+        }
+        if let Some(instance) = self.instance {
+            self.invoke(self.at(instance).callback(Instance::on_instance_start));
+        }
+    }
+
+    /// The world's logger.
+    #[doc(alias = "Log")]
+    pub fn logger(&self) -> Option<Link<Logger>> {
+        self.logger
+    }
+
+    /// The world's instance.
+    pub fn instance(&self) -> Option<Link<Instance>> {
+        self.instance
+    }
+
+    /// The object that `world.toml` makes a global with this name.
+    pub fn global_object(&self, name: &str) -> Option<Link<GameObject>> {
+        let position = self.global_names.iter().position(|global| global == name)?;
+        Some(self.globals[position])
+    }
+}
+
+/// The one behaviour that stands for the world as a whole. Extend it, and it is placed and
+/// constructed after everything else, with no entry in `world.toml`.
+#[behaviour(sync = none)]
+pub struct Instance;
+
+#[methods]
+impl Instance {
+    /// Runs once, when the root has constructed everything.
+    #[hook]
+    fn on_instance_start(&mut self) {}
+
+    /// Whether the local player is in charge. By default the master is.
+    #[hook]
+    pub fn is_ts_master(&self) -> bool {
+        self.is_master()
+    }
+}
