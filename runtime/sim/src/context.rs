@@ -1,0 +1,61 @@
+use crate::agenda::Agenda;
+use crate::choice::Dice;
+use crate::layout::Layout;
+use crate::message::Due;
+use crate::record::Record;
+use crate::rules::Rules;
+use crate::{Happening, Point, Profile, Quirk, Step};
+use sanuki_core::{Link, Micros, PlayerId, World};
+use std::time::Duration;
+
+/// What the relay and every node share.
+pub(crate) struct Context {
+    pub(crate) now: Micros,
+    /// When anything last happened that a world at rest would not do.
+    pub(crate) last_news: Micros,
+    pub(crate) agenda: Agenda<Due>,
+    pub(crate) dice: Dice,
+    pub(crate) profile: Profile,
+    pub(crate) rules: Rules,
+    pub(crate) world: World,
+    pub(crate) layout: Layout,
+    pub(crate) record: Record,
+}
+
+impl Context {
+    /// How long one message takes over a link with this latency.
+    #[inline]
+    pub(crate) fn transit(&mut self, latency: Micros) -> Micros {
+        let mut delay = latency + self.dice.within(Point::Jitter, self.profile.jitter);
+        if self.dice.chance(Point::Stall, self.profile.stall_odds) {
+            delay += self.dice.within(Point::StallLength, self.profile.stall);
+        }
+        delay
+    }
+
+    #[inline]
+    pub(crate) fn note_news(&mut self) {
+        self.last_news = self.last_news.max(self.now);
+    }
+
+    /// Whether a quirk is on, and happens this time.
+    pub(crate) fn strikes(&mut self, quirk: Quirk) -> bool {
+        self.rules.has(quirk) && self.dice.flip(Point::QuirkStrikes)
+    }
+
+    pub(crate) fn time(&self) -> Duration {
+        Duration::from_micros(self.now)
+    }
+
+    /// Adds a step to the trace, if one is being kept.
+    #[inline]
+    pub(crate) fn trace(&mut self, player: PlayerId, what: impl FnOnce(&World) -> Happening) {
+        if let Some(steps) = &mut self.record.trace {
+            steps.push(Step {
+                time: Duration::from_micros(self.now),
+                player: Link::from_id(player.0),
+                what: what(&self.world),
+            });
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The reference sync backend: VRChat's networking, in one process and on virtual time.
+//!
+//! A [`Sim`] holds a relay and one node for each player, and an agenda of what happens next. A node
+//! runs a frame only when something is due, so idle time costs nothing. Whatever the platform leaves
+//! open is drawn from a [`Chooser`], and nothing else is random: a seed gives one run.
+
+mod agenda;
+mod choice;
+mod context;
+mod layout;
+mod message;
+mod node;
+mod observe;
+mod options;
+mod profile;
+mod record;
+mod relay;
+mod rules;
+mod snapshot;
+mod story;
+
+pub use choice::{Chooser, Point, Seeded};
+pub use message::Lane;
+pub use node::Presence;
+pub use options::Options;
+pub use profile::{Odds, Profile, Quirk, Span};
+pub use record::{Happening, LogLine, Step, Traffic};
+pub use story::Sim;
+
+use std::time::Duration;
+
+/// That many milliseconds.
+pub const fn ms(milliseconds: u64) -> Duration {
+    Duration::from_millis(milliseconds)
+}
+
+/// That many seconds.
+pub const fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}

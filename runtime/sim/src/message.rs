@@ -1,0 +1,125 @@
+//! What travels between the clients and the relay.
+
+use crate::snapshot::Snapshot;
+use sanuki_core::{Member, Micros, ObjectId, Outgoing, PlayerId};
+use std::rc::Rc;
+
+/// A node's position in the simulation. A player who rejoins gets a new one.
+pub(crate) type Seat = usize;
+
+/// A kind of traffic. Each keeps its own order, and none waits for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    /// Joins, departures, suspensions, the master and owners.
+    Control,
+    /// Snapshots of synced fields.
+    State,
+    /// Network events.
+    Events,
+}
+
+/// A network event that has left its sender.
+pub(crate) struct Event {
+    pub(crate) sender: PlayerId,
+    pub(crate) call: Outgoing,
+}
+
+/// Tells one claim from the others.
+pub(crate) type ClaimId = u64;
+
+/// From a client to the relay.
+pub(crate) enum Up {
+    Event(Rc<Event>),
+    Snapshot(Box<Snapshot>),
+    Claim { object: ObjectId, from: PlayerId, to: PlayerId },
+    Answer { object: ObjectId, claim: ClaimId, granted: bool },
+    Suspended(bool),
+    Leave,
+}
+
+/// From the relay to a client.
+pub(crate) enum Down {
+    Event(Rc<Event>),
+    Snapshot(Rc<Snapshot>),
+    /// What a joiner is owed for one object.
+    First(Box<First>),
+    Control(Box<Control>),
+}
+
+pub(crate) struct First {
+    pub(crate) object: ObjectId,
+    /// `None` if the object has never been sent.
+    pub(crate) snapshot: Option<Rc<Snapshot>>,
+}
+
+pub(crate) enum Control {
+    Joined(Member),
+    Left(PlayerId),
+    Suspended(PlayerId, bool),
+    Master(PlayerId),
+    /// Raises the callback for the last `Master`.
+    AnnounceMaster,
+    Owner {
+        object: ObjectId,
+        owner: PlayerId,
+        /// Whether this is the verdict on a claim of the receiver's.
+        is_verdict: bool,
+    },
+    /// The new owners of a leaver's objects, or of the unclaimed ones.
+    Heirs(Vec<(ObjectId, PlayerId)>),
+    Request {
+        object: ObjectId,
+        claim: ClaimId,
+        requester: PlayerId,
+        to: PlayerId,
+    },
+}
+
+impl Down {
+    pub(crate) fn lane(&self) -> Lane {
+        match self {
+            Self::Event(_) => Lane::Events,
+            Self::Snapshot(_) | Self::First(_) => Lane::State,
+            Self::Control(_) => Lane::Control,
+        }
+    }
+
+    /// Whether it could go on for ever in a world at rest.
+    pub(crate) fn is_routine(&self) -> bool {
+        matches!(self, Self::Snapshot(snapshot) if snapshot.is_repeat)
+    }
+}
+
+/// Something on the simulation's agenda.
+pub(crate) enum Due {
+    Frame(Seat),
+    Wake(Seat),
+    Relay(RelayDue),
+}
+
+pub(crate) enum RelayDue {
+    Message {
+        from: Seat,
+        /// When its last byte left the client.
+        sent_at: Micros,
+        message: Up,
+    },
+    /// Time to see whether an owner who was asked can still answer.
+    ClaimCheck(ObjectId, ClaimId),
+    /// Time to replace the master, if they have been asleep since then.
+    MasterCheck(Seat, Micros),
+    /// Time to remove a player, if they have been asleep since then.
+    SleepLimit(Seat, Micros),
+}
+
+impl Due {
+    pub(crate) fn is_routine(&self) -> bool {
+        match self {
+            Self::Relay(RelayDue::Message { message: Up::Snapshot(snapshot), .. }) => {
+                snapshot.is_repeat
+            }
+            Self::Relay(RelayDue::Message { .. }) | Self::Wake(_) => false,
+            Self::Frame(_) | Self::Relay(_) => true,
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Taking and sending snapshots.
+
+use super::Node;
+use crate::agenda::{Agenda, NEVER};
+use crate::context::Context;
+use crate::message::Up;
+use crate::snapshot::{self, Snapshot};
+use crate::{Happening, Point, Quirk};
+use sanuki_core::tables::limits::{MAX_CONTINUOUS_BYTES, MAX_MANUAL_BYTES};
+use sanuki_core::{Level, Micros, Note, ObjectId, Value};
+use sanuki_engine::SerializationResult;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+const SHORTEST_GAP: Micros = 100_000;
+/// An object that has waited this long for bandwidth goes next, whatever is in view.
+const LONGEST_PASSING_OVER: Micros = 5_000_000;
+
+/// Where an object's `request_serialization` stands.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Request {
+    #[default]
+    None,
+    /// It falls due then. An entry in the queue with any other time is left from one that lapsed.
+    Due(Micros),
+    AwaitsActivation,
+}
+
+pub(super) struct Captures {
+    requested: Agenda<ObjectId>,
+    /// Those that are due and wait for bandwidth, oldest first.
+    waiting: VecDeque<(Micros, ObjectId)>,
+    /// Those that fell due by then have been told that they are clogged.
+    reported_until: Micros,
+    gap_percent: u64,
+    /// Whether a snapshot was sent more recently than an event.
+    pub(super) went_last: bool,
+    pub(super) continuous_period: Micros,
+    pub(super) next_continuous: Micros,
+}
+
+impl Captures {
+    pub(super) fn new(cx: &mut Context) -> Self {
+        let continuous_period =
+            cx.dice.within(Point::ContinuousPeriod, cx.profile.continuous_period).max(1);
+        let has_continuous = !cx.layout.continuous.is_empty();
+        Self {
+            requested: Agenda::default(),
+            waiting: VecDeque::new(),
+            reported_until: 0,
+            gap_percent: cx.dice.within(Point::SendGap, cx.profile.send_gap_percent),
+            went_last: true,
+            continuous_period,
+            next_continuous: if has_continuous {
+                cx.now + cx.dice.pick(Point::ContinuousPhase, continuous_period)
+            } else {
+                NEVER
+            },
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.next_manual() == NEVER
+    }
+
+    #[inline]
+    pub(super) fn next_manual(&self) -> Micros {
+        self.waiting.front().map_or(self.requested.next_time(), |(due, _)| *due)
+    }
+
+    #[inline]
+    pub(super) fn next_time(&self) -> Micros {
+        self.next_manual().min(self.next_continuous)
+    }
+
+    fn line_up(&mut self, now: Micros) {
+        self.waiting.extend(std::iter::from_fn(|| self.requested.take_due(now)));
+    }
+}
+
+impl Node {
+    pub(super) fn request_capture(&mut self, cx: &mut Context, object: ObjectId) {
+        if !cx.layout.is_manual(object) || matches!(self.replica(object).request, Request::Due(_)) {
+            return;
+        }
+        if self.client.scene[object].active {
+            let wait = cx.dice.within(Point::CaptureWait, cx.profile.capture_wait);
+            self.capture_at(cx.now + wait, object);
+        } else if cx.rules.inactive_request_waits {
+            self.replica(object).request = Request::AwaitsActivation;
+        }
+    }
+
+    fn capture_at(&mut self, time: Micros, object: ObjectId) {
+        let replica = self.replica(object);
+        let due = time.max(replica.next_capture_at);
+        replica.request = Request::Due(due);
+        self.captures.requested.add(due, object);
+    }
+
+    pub(super) fn drop_request(&mut self, object: ObjectId) {
+        if let Some(replica) = self.replicas.get_mut(&object) {
+            replica.request = Request::None;
+        }
+    }
+
+    /// Puts a pending request off when its object is switched off, and takes it up again.
+    pub(super) fn follow_activity(&mut self, cx: &mut Context, object: ObjectId) {
+        let Some(replica) = self.replicas.get_mut(&object) else { return };
+        if let (Request::Due(_), false) | (Request::AwaitsActivation, true) =
+            (replica.request, self.client.scene[object].active)
+        {
+            replica.request = Request::None;
+            self.request_capture(cx, object);
+        }
+    }
+
+    pub(super) fn send_next_capture(&mut self, cx: &mut Context) {
+        self.captures.line_up(cx.now);
+        let waiting = &mut self.captures.waiting;
+        let is_starving =
+            waiting.front().is_some_and(|(due, _)| due + LONGEST_PASSING_OVER <= cx.now);
+        let position = if is_starving { 0 } else { cx.dice.index(Point::SendOrder, waiting.len()) };
+        let Some((due, object)) = waiting.remove(position) else { return };
+
+        let replica = self.replica(object);
+        if replica.request != Request::Due(due) {
+            return;
+        }
+        // A request made during the last capture was booked before that one's gap was known.
+        if replica.next_capture_at > cx.now {
+            return self.capture_at(cx.now, object);
+        }
+        (replica.request, replica.next_capture_at) = (Request::None, cx.now + 1);
+        let bytes = self.serialize(cx, object, MAX_MANUAL_BYTES);
+        let gap = self.uplink.cost(bytes).max(SHORTEST_GAP) * self.captures.gap_percent / 100;
+        self.replica(object).next_capture_at = cx.now + gap.max(1);
+    }
+
+    pub(super) fn report_clogged_captures(&mut self, cx: &mut Context) {
+        if !cx.rules.has(Quirk::CloggedSendsReportFailure) {
+            return;
+        }
+        self.captures.line_up(cx.now);
+        let reported_until = std::mem::replace(&mut self.captures.reported_until, cx.now);
+        for (due, object) in self.captures.waiting.clone() {
+            if due > reported_until && self.replica(object).request == Request::Due(due) {
+                self.report(cx, object, SerializationResult { success: false, byte_count: 0 });
+            }
+        }
+    }
+
+    pub(super) fn send_continuous(&mut self, cx: &mut Context) {
+        let Some(late) = cx.now.checked_sub(self.captures.next_continuous) else { return };
+        self.captures.next_continuous =
+            cx.now + self.captures.continuous_period - late % self.captures.continuous_period;
+        let count = cx.layout.continuous.len();
+        // Starting anywhere keeps a clogged client from always failing the same objects.
+        let first = cx.dice.index(Point::SendOrder, count);
+        for position in 0..count {
+            let object = cx.layout.continuous[(first + position) % count];
+            if !self.client.session.owns(object) || !self.client.scene[object].active {
+                continue;
+            }
+            if self.uplink.has_room(cx) {
+                self.serialize(cx, object, MAX_CONTINUOUS_BYTES);
+            } else {
+                self.report(cx, object, SerializationResult { success: false, byte_count: 0 });
+            }
+        }
+    }
+
+    /// Takes a snapshot, sends it if it is valid, and returns the bytes sent.
+    fn serialize(&mut self, cx: &mut Context, object: ObjectId, limit: u32) -> u32 {
+        for component in snapshot::synced_on(&self.client.scene, object) {
+            self.raise(cx, component, |events| events.on_pre_serialization());
+        }
+        let (values, size) = snapshot::capture(&mut self.client, object);
+        let flaw = if size > limit {
+            Some(format!("its synced fields take about {size} bytes, and the limit is {limit}"))
+        } else {
+            (!values.iter().all(Value::fits_udon))
+                .then(|| "a synced `char` is beyond U+FFFF".to_owned())
+        };
+        let bytes = size.saturating_add(cx.profile.snapshot_header);
+        match &flaw {
+            None => self.send_snapshot(cx, object, values, bytes),
+            Some(flaw) => {
+                cx.trace(self.id, |world| Happening::FailedSnapshot {
+                    object: world.path(object).to_owned(),
+                });
+                if !std::mem::replace(&mut self.replica(object).has_reported_failure, true) {
+                    self.client.note(Note::Log(
+                        Level::Error,
+                        format!("cannot sync \"{}\": {flaw}", cx.world.path(object)),
+                    ));
+                }
+            }
+        }
+        self.report(
+            cx,
+            object,
+            SerializationResult {
+                success: flaw.is_none(),
+                byte_count: bytes.try_into().unwrap_or(i32::MAX),
+            },
+        );
+        if flaw.is_none() { bytes } else { 0 }
+    }
+
+    fn send_snapshot(
+        &mut self,
+        cx: &mut Context,
+        object: ObjectId,
+        values: Vec<Value>,
+        bytes: u32,
+    ) {
+        cx.trace(self.id, |world| Happening::SentSnapshot {
+            object: world.path(object).to_owned(),
+            values: values.clone(),
+        });
+        self.traffic.snapshots_sent += 1;
+        let (sender, values) = (self.id, Rc::<[Value]>::from(values));
+        let replica = self.replica(object);
+        replica.awaits_first = false;
+        let is_repeat =
+            replica.last_sent.replace(Rc::clone(&values)).is_some_and(|last| last == values);
+        let snapshot = Snapshot {
+            object,
+            sender,
+            sent_at: cx.now,
+            values,
+            is_repeat,
+            applied_before: replica.times_applied,
+            version: 0,
+        };
+        let last = replica.outgoing;
+        self.replica(object).outgoing =
+            self.send_data(cx, bytes, last, Up::Snapshot(Box::new(snapshot)));
+    }
+
+    fn report(&mut self, cx: &mut Context, object: ObjectId, result: SerializationResult) {
+        for component in snapshot::synced_on(&self.client.scene, object) {
+            self.raise(cx, component, |events| events.on_post_serialization(result));
+        }
+    }
+
+    /// The relay has accepted one of this client's snapshots, so any older one is of no use here.
+    pub(crate) fn acknowledge(&mut self, snapshot: &Snapshot) {
+        self.replica(snapshot.object).version = snapshot.version;
+    }
+
+    pub(crate) fn times_applied(&self, object: ObjectId) -> u64 {
+        self.replicas.get(&object).map_or(0, |replica| replica.times_applied)
+    }
+}

@@ -1,0 +1,127 @@
+//! What a run leaves behind to be read.
+
+use sanuki_core::{Fault, Level, Value};
+use sanuki_engine::Player;
+use std::time::Duration;
+
+pub(crate) struct Record {
+    pub(crate) logs: Vec<LogLine>,
+    pub(crate) faults: Vec<(Player, Duration, Fault)>,
+    pub(crate) trace: Option<Vec<Step>>,
+}
+
+/// A line that a behaviour logged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LogLine {
+    /// When.
+    pub time: Duration,
+    /// On whose client.
+    pub player: Player,
+    /// How serious it is.
+    pub level: Level,
+    /// What it says.
+    pub text: String,
+}
+
+/// One entry of the trace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// When.
+    pub time: Duration,
+    /// On whose client.
+    pub player: Player,
+    /// What happened.
+    pub what: Happening,
+}
+
+/// Something that happened on one client. Objects are given by path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Happening {
+    /// The relay let the player in, and their client began to load.
+    Admitted,
+    /// It finished loading.
+    Loaded,
+    /// It has all the state that it was owed.
+    Settled,
+    /// It went to sleep.
+    Suspended,
+    /// It woke.
+    Woke,
+    /// It closed, or was removed.
+    Left,
+    /// It heard that a player joined.
+    HeardJoin(Player),
+    /// It heard that a player left.
+    HeardLeave(Player),
+    /// It heard that a player went to sleep, or woke.
+    HeardSuspension(Player, bool),
+    /// It heard of a new master.
+    HeardMaster(Player),
+    /// It came to believe in a new owner.
+    Owner {
+        /// The object.
+        object: String,
+        /// The owner.
+        owner: Player,
+    },
+    /// A network event left it.
+    SentEvent {
+        /// The object.
+        object: String,
+        /// The method's name.
+        method: &'static str,
+        /// The arguments.
+        arguments: Vec<Value>,
+    },
+    /// It ran another player's network event.
+    ReceivedEvent {
+        /// The sender.
+        from: Player,
+        /// The object.
+        object: String,
+        /// The method's name.
+        method: &'static str,
+    },
+    /// A snapshot left it.
+    SentSnapshot {
+        /// The object.
+        object: String,
+        /// The values of its synced fields.
+        values: Vec<Value>,
+    },
+    /// A snapshot could not be sent.
+    FailedSnapshot {
+        /// The object.
+        object: String,
+    },
+    /// It applied another player's snapshot.
+    AppliedSnapshot {
+        /// The sender.
+        from: Player,
+        /// The object.
+        object: String,
+    },
+    /// It logged a line.
+    Logged(Level, String),
+    /// A behaviour halted.
+    Faulted(Box<Fault>),
+}
+
+/// What one client has sent and received. Bytes are estimates, and include headers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Network events sent, each counted once however many got it.
+    pub events_sent: u64,
+    /// Snapshots sent.
+    pub snapshots_sent: u64,
+    /// The bytes of both.
+    pub bytes_sent: u64,
+    /// Other players' network events run.
+    pub events_received: u64,
+    /// Other players' snapshots applied.
+    pub snapshots_applied: u64,
+    /// Frames run. A client with nothing due runs none.
+    pub frames: u64,
+}
