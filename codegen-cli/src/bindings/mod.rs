@@ -1,0 +1,177 @@
+//! The binding tables. The JSON form is a file that users keep, so these field names are a format.
+
+mod rust;
+mod text;
+
+use crate::output::MARK;
+use sanuki_core::ComponentId;
+use sanuki_core::wiring::{ROOT_PATH, Wiring};
+use sanuki_schema::{ClassId, ClassKind, Schema};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+pub struct Bindings<'a> {
+    format: u32,
+    note: &'static str,
+    classes: Vec<Class<'a>>,
+    pools: Vec<Pool<'a>>,
+    slots: Vec<Slot<'a>>,
+    start_order: Vec<Placed<'a>>,
+    network_ids: Vec<NetworkId<'a>>,
+}
+
+/// A behaviour class, with what it inherits first.
+#[derive(Serialize)]
+struct Class<'a> {
+    name: &'a str,
+    module: &'a str,
+    extends: Option<&'a str>,
+    sync: &'static str,
+    synced: Vec<Synced<'a>>,
+    network_callables: Vec<Callable<'a>>,
+}
+
+#[derive(Serialize)]
+struct Synced<'a> {
+    name: &'a str,
+    #[serde(rename = "type")]
+    ty: String,
+}
+
+#[derive(Serialize)]
+struct Callable<'a> {
+    name: &'a str,
+    rate: u8,
+    params: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Pool<'a> {
+    class: &'a str,
+    slots: usize,
+}
+
+#[derive(Serialize)]
+struct Placed<'a> {
+    object: &'a str,
+    class: &'a str,
+}
+
+#[derive(Serialize)]
+struct Slot<'a> {
+    #[serde(flatten)]
+    slot: Placed<'a>,
+    holder: Placed<'a>,
+    field: &'a str,
+}
+
+#[derive(Serialize)]
+struct NetworkId<'a> {
+    object: &'a str,
+    id: u32,
+    /// The behaviours on the object, in order.
+    classes: Vec<&'a str>,
+}
+
+impl<'a> Bindings<'a> {
+    pub fn new(schema: &'a Schema, wiring: &'a Wiring) -> Self {
+        let placed = |id: ComponentId| {
+            let component = &wiring.components[id.index()];
+            Placed {
+                object: &wiring.objects[component.object.index()].path,
+                class: &schema[component.class].name,
+            }
+        };
+        let slots: Vec<Slot<'_>> = wiring
+            .slots
+            .iter()
+            .map(|slot| Slot {
+                slot: placed(slot.component),
+                holder: placed(slot.holder),
+                field: &slot.field,
+            })
+            .collect();
+        let pools = slots
+            .chunk_by(|a, b| a.slot.class == b.slot.class)
+            .map(|pool| Pool { class: pool[0].slot.class, slots: pool.len() });
+
+        let mut network_ids: Vec<NetworkId<'_>> = (wiring.objects.iter())
+            .filter_map(|object| {
+                let tables = object
+                    .components
+                    .clone()
+                    .map(|id| &schema[wiring.components[id as usize].class]);
+                let classes = tables
+                    .filter(|table| table.kind == ClassKind::Behaviour)
+                    .map(|table| table.name.as_str())
+                    .collect();
+                Some(NetworkId { object: &object.path, id: object.network_id?, classes })
+            })
+            .collect();
+        network_ids.sort_by_key(|entry| entry.object);
+
+        Self {
+            format: FORMAT,
+            note: MARK,
+            classes: listed_classes(schema, wiring)
+                .into_iter()
+                .map(|id| Class::new(schema, id))
+                .collect(),
+            pools: pools.collect(),
+            start_order: wiring.start_order.iter().map(|&id| placed(id)).collect(),
+            slots,
+            network_ids,
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("the tables have only strings for keys") + "\n"
+    }
+}
+
+/// The world's own behaviours, and the builtins that it places or wires, by name.
+fn listed_classes(schema: &Schema, wiring: &Wiring) -> Vec<ClassId> {
+    let is_root = |object: sanuki_core::ObjectId| wiring.objects[object.index()].path == ROOT_PATH;
+    let used: BTreeSet<ClassId> = wiring
+        .components
+        .iter()
+        .filter(|placed| !is_root(placed.object))
+        .map(|placed| placed.class)
+        .collect();
+    let is_listed = |&id: &ClassId| {
+        schema[id].kind == ClassKind::Behaviour && (used.contains(&id) || !schema[id].is_shipped())
+    };
+    let mut listed: Vec<ClassId> = schema.iter().map(|(id, _)| id).filter(is_listed).collect();
+    listed.sort_by_key(|&id| (&schema[id].name, &schema[id].module));
+    listed
+}
+
+impl<'a> Class<'a> {
+    fn new(schema: &'a Schema, id: ClassId) -> Self {
+        let (table, lineage) = (&schema[id], schema.lineage(id));
+        let synced =
+            lineage.iter().flat_map(|&level| &schema[level].fields).filter(|field| field.synced);
+        let callables =
+            lineage.iter().flat_map(|&level| &schema[level].methods).filter_map(|method| {
+                let callable = method.callable.as_ref()?;
+                Some(Callable {
+                    name: &method.name,
+                    rate: callable.rate,
+                    params: callable.params.iter().map(|ty| ty.spelling(schema)).collect(),
+                })
+            });
+        Self {
+            name: &table.name,
+            module: &table.module,
+            extends: table.base.map(|base| schema[base].name.as_str()),
+            sync: table.sync.name(),
+            synced: synced
+                .map(|field| Synced { name: &field.name, ty: field.ty.spelling(schema) })
+                .collect(),
+            network_callables: callables.collect(),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The `sanuki` command.
+
+mod bindings;
+mod commands;
+mod failure;
+mod harness;
+mod output;
+mod project;
+mod source;
+mod world;
+
+use clap::{Parser, Subcommand};
+use failure::Failure;
+use std::{process::ExitCode, thread};
+
+/// Checks, prints and plays VRChat worlds written in Rust.
+#[derive(Parser)]
+#[command(name = "sanuki", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a world with a behaviour, a world.toml and a test
+    New(commands::New),
+    /// Report every mistake in the attributes and the wiring
+    Check(commands::Check),
+    /// Print what sanuki generates for a world
+    #[command(subcommand)]
+    Gen(commands::Gen),
+    /// Play a world on simulated clients, and print their logs and traffic
+    Run(commands::Run),
+}
+
+fn main() -> ExitCode {
+    // syn recurses once for each level of the code that it reads.
+    const STACK_BYTES: usize = 256 << 20;
+    let Arguments { command } = Arguments::parse();
+    let work = move || match command {
+        Command::New(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Gen(command) => command.run(),
+        Command::Run(command) => command.run(),
+    };
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    match worker
+        .map_err(|error| Failure::new(format!("cannot start: {error}")))
+        .and_then(|worker| worker.join().unwrap_or(Err(Failure::REPORTED)))
+    {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.print();
+            ExitCode::FAILURE
+        }
+    }
+}
