@@ -45,6 +45,8 @@ pub(super) struct Module {
     pub(super) path: String,
     pub(super) krate: CrateId,
     pub(super) parent: Option<ModuleId>,
+    /// Present if it is a file of its own.
+    pub(super) file: Option<std::path::PathBuf>,
     /// With whether each is `pub` in some way. Several can share a name, since a `use` may be of a
     /// function or a macro.
     pub(super) names: HashMap<String, Vec<(Binding, bool)>>,

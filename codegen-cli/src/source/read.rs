@@ -4,8 +4,8 @@ use super::modules::{Binding, Def, Import, Module, ModuleId, Modules};
 use super::{FileId, Origin, cfg};
 use crate::project::CrateId;
 use proc_macro2::{TokenStream, TokenTree};
-use sanuki_core::SourceFile;
-use sanuki_schema::limits::MAX_NESTING;
+use sanuki_core::{Diagnostic, Place, SourceFile};
+use sanuki_schema::limits::{MAX_BRACKETS, MAX_NESTING};
 use sanuki_schema::{ClassId, EnumTable, Scalar};
 use sanuki_syntax::{Class, Enum, ImplBlock, Marker};
 use std::collections::HashMap;
@@ -36,11 +36,30 @@ impl<'a> Modules<'a> {
     }
 
     fn add_module(&mut self, path: String, krate: CrateId, parent: Option<ModuleId>) -> ModuleId {
-        self.modules.push(Module { path, krate, parent, names: HashMap::new(), globs: Vec::new() });
+        self.modules.push(Module {
+            path,
+            krate,
+            parent,
+            file: None,
+            names: HashMap::new(),
+            globs: Vec::new(),
+        });
         ModuleId(self.modules.len() - 1)
     }
 
     fn read_file(&mut self, module: ModuleId, path: &Path, owns_its_folder: bool) {
+        let canonical = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let mut enclosing = std::iter::successors(Some(module), |&inner| self[inner].parent);
+        if enclosing.any(|outer| self[outer].file.as_ref() == Some(&canonical)) {
+            self.is_incomplete = true;
+            let message = format!(
+                "the module `{}` is the file that contains it; check its `#[path]`",
+                self[module].path
+            );
+            return self.failure.add(&Diagnostic::new(&Place::Nowhere, message), None);
+        }
+        self.modules[module.0].file = Some(canonical);
+
         let shown = std::env::current_dir()
             .ok()
             .and_then(|here| Some(path.strip_prefix(here).ok()?.to_owned()));
@@ -51,7 +70,7 @@ impl<'a> Modules<'a> {
                 return self.failure.add(&mistake, None);
             }
         };
-        let (file, parsed) = (FileId(self.files.len()), syn::parse_file(&source.text));
+        let (file, parsed) = (FileId(self.files.len()), parse(&source.text));
         self.files.push(source);
         let Some(mut parsed) = self.checked(file, |errors| errors.take(parsed)) else {
             return self.is_incomplete = true;
@@ -98,8 +117,16 @@ impl<'a> Modules<'a> {
         }
     }
 
-    fn read_item(&mut self, origin: Origin, item: Item, folders: &Folders) {
+    fn read_item(&mut self, origin: Origin, mut item: Item, folders: &Folders) {
         let module = origin.module;
+        let is_marked = |attr: &Attribute| {
+            attr.path().segments.last().is_some_and(|last| last.ident == "behaviour")
+        };
+        if !matches!(item, Item::Struct(_))
+            && attrs_of(&mut item).is_some_and(|attrs| attrs.iter().any(is_marked))
+        {
+            self.checked(origin.file, |errors| sanuki_syntax::not_a_struct(&item, errors));
+        }
         let (name, vis, def) = match item {
             Item::Mod(item) => {
                 (item.ident.clone(), item.vis.clone(), self.read_module(origin, item, folders))
@@ -311,6 +338,44 @@ impl<'a> Modules<'a> {
             );
         }
     }
+}
+
+/// syn recurses into brackets, so their depth is checked first. The lexer does not.
+fn parse(text: &str) -> syn::Result<syn::File> {
+    // Counting bytes takes brackets in strings too, so it can only call for the exact check.
+    let step = |depth: usize, byte: &u8| match byte {
+        b'(' | b'[' | b'{' => depth + 1,
+        b')' | b']' | b'}' => depth.saturating_sub(1),
+        _ => depth,
+    };
+    if text
+        .as_bytes()
+        .iter()
+        .try_fold(0, |depth, byte| Some(step(depth, byte)).filter(|&depth| depth <= MAX_BRACKETS))
+        .is_none()
+    {
+        let mut open = vec![text.parse::<TokenStream>()?.into_iter()];
+        while let Some(tokens) = open.last_mut() {
+            match tokens.next() {
+                Some(TokenTree::Group(group)) if open.len() > MAX_BRACKETS => {
+                    return Err(syn::Error::new(
+                        group.span_open(),
+                        format!("brackets nest over the limit of {MAX_BRACKETS} levels"),
+                    ));
+                }
+                Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
+                Some(_) => {}
+                None => drop(open.pop()),
+            }
+        }
+    }
+    syn::parse_file(text).map_err(|error| match text.parse::<TokenStream>() {
+        Err(_) => syn::Error::new(
+            error.span(),
+            "a bracket, quote or comment is unmatched here, or a character is not Rust",
+        ),
+        Ok(_) => error,
+    })
 }
 
 fn is_public(vis: &Visibility) -> bool {

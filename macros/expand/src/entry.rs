@@ -61,24 +61,15 @@ fn on_struct(marker: Marker, arguments: TokenStream, input: TokenStream) -> Toke
     reporting(|errors| {
         let mut item = match errors.take(syn::parse2(input.clone())) {
             Some(Item::Struct(item)) => item,
-            Some(Item::Impl(item)) => {
-                errors.at(
-                    item.impl_token,
-                    "`#[behaviour]` goes on the struct; its `impl` block takes `#[methods]`",
-                );
-                return Some(methods(TokenStream::new(), input));
+            Some(other) => {
+                sanuki_syntax::not_a_struct(&other, errors);
+                return Some(if let Item::Impl(_) = other {
+                    methods(TokenStream::new(), input)
+                } else {
+                    input
+                });
             }
-            Some(Item::Enum(item)) => {
-                errors
-                    .at(item.enum_token, "a class is a struct; keep the enum in one of its fields");
-                return Some(input);
-            }
-            other => {
-                if let Some(other) = other {
-                    errors.at(other, "this attribute goes on a struct");
-                }
-                return Some(input);
-            }
+            None => return Some(input),
         };
         let attribute = if marker == Marker::Own { quote!(behaviour) } else { quote!(external) };
         if let Some(branches) =
@@ -107,7 +98,7 @@ fn on_struct(marker: Marker, arguments: TokenStream, input: TokenStream) -> Toke
 /// A macro that shares the shadow's name, and so is in scope wherever the shadow is. `#[methods]`
 /// passes its block through it, to learn of the struct.
 fn carrier(class: &Ident, expansion: TokenStream) -> TokenStream {
-    let (name, shadow) = (format_ident!("__outline_of_{class}"), shadow_name(class));
+    let (name, shadow) = (format_ident!("__outline_of_{}", class), shadow_name(class));
     quote! {
         #[allow(unused_macros)]
         macro_rules! #name { ($($block:tt)*) => { #expansion } }

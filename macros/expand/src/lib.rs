@@ -21,7 +21,7 @@ use syn::{Ident, Path};
 
 /// The name of a class's shadow.
 fn shadow_name(class: &Ident) -> Ident {
-    format_ident!("Ts{class}", span = class.span())
+    format_ident!("Ts{}", class, span = class.span())
 }
 
 /// The path of a class's shadow, which is declared beside the class.

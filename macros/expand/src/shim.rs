@@ -63,7 +63,7 @@ impl<'a> Shim<'a> {
     fn hidden_name(&self) -> Ident {
         let name = self.method.name();
         // At the macro's own span, so that naming lints skip it.
-        format_ident!("__{name}", span = Span::call_site().located_at(name.span()))
+        format_ident!("__{}", name, span = Span::call_site().located_at(name.span()))
     }
 
     /// The user's function, under its hidden name.
@@ -186,13 +186,12 @@ impl<'a> Shim<'a> {
         quote!(fn(::sanuki::__private::#receiver<'_>, #(#types),*) #output)
     }
 
-    /// The body as an entry for the hook table, placed at the user's signature.
+    /// The body as an entry for the hook table.
     pub(crate) fn entry(&self) -> TokenStream {
         let this = Ident::new("this", Span::mixed_site());
         let (names, binding) = (&self.names, self.either(quote!(mut #this), quote!(#this)));
         let (call, pointer) = (self.call_body(&this.to_token_stream()), self.pointer());
-        let span = Span::call_site().located_at(self.method.name().span());
-        quote_spanned!(span=> ((|#binding, #(#names),*| #call) as #pointer))
+        quote!((|#binding, #(#names),*| #call) as #pointer)
     }
 
     /// The parameters' types as a tuple, placed at the user's parentheses.

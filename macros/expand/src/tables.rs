@@ -140,13 +140,13 @@ fn overrides<'a>(
     let (labels, calls): (Vec<String>, Vec<TokenStream>) = overrides
         .map(|shim| {
             let (name, entry) = (shim.method.name(), shim.entry());
-            let hooks = Ident::new("hooks", Span::mixed_site().located_at(name.span()));
-            (shim.method.table_name(), quote!(#hooks.#name(#entry);))
+            // At the user's name, so that a wrong signature is reported there.
+            let body = Ident::new("__override", name.span());
+            (shim.method.table_name(), quote!(let #body = #entry; hooks.#name(#body);))
         })
         .unzip();
-    let hooks = Ident::new("hooks", Span::mixed_site());
     (!calls.is_empty())
-        .then(|| quote!(let mut #hooks = _class.overrides::<#class>(&[#(#labels),*]); #(#calls)*))
+        .then(|| quote!(let mut hooks = _class.overrides::<#class>(&[#(#labels),*]); #(#calls)*))
 }
 
 fn hash(method: &Method) -> u64 {

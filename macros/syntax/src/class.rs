@@ -5,7 +5,7 @@ use crate::{Errors, Field, Marker};
 use darling::{FromMeta, util::Flag};
 use proc_macro2::TokenStream;
 use sanuki_schema::{ClassKind, SyncMode};
-use syn::{Fields, ItemStruct, LitStr, Path, parse_quote};
+use syn::{Fields, Item, ItemStruct, LitStr, Path, parse_quote};
 
 /// A struct that is a class, or a value type of the engine.
 pub struct Class {
@@ -104,5 +104,19 @@ impl Class {
             }
             _ => None,
         })
+    }
+}
+
+/// Records why `item` cannot be a class.
+pub fn not_a_struct(item: &Item, errors: &mut Errors) {
+    match item {
+        Item::Impl(item) => errors.at(
+            item.impl_token,
+            "`#[behaviour]` goes on the struct; its `impl` block takes `#[methods]`",
+        ),
+        Item::Enum(item) => {
+            errors.at(item.enum_token, "a class is a struct; keep the enum in one of its fields")
+        }
+        other => errors.at(other, "this attribute goes on a struct"),
     }
 }

@@ -106,10 +106,7 @@ fn is_wirable(attr: &Attribute, marks: &Marks, ty: &Type, errors: &mut Errors) -
     }
     let is_link = matches!(Spelling::of(ty), Spelling::Link(_));
     if !is_link {
-        errors.at(
-            ty,
-            "a `#[wire_pool]` field is a single link; write its type as `Link<Timer>` is written",
-        );
+        errors.at(ty, "a `#[wire_pool]` field is a single link, such as `Link<Timer>`");
     }
     is_link
 }

@@ -18,7 +18,7 @@ mod types;
 
 pub use attrs::Marker;
 pub use block::{Entry, Function, ImplBlock};
-pub use class::Class;
+pub use class::{Class, not_a_struct};
 pub use enums::Enum;
 pub use field::{Field, Synced};
 pub use member::{Form, Member};

@@ -39,7 +39,7 @@ pub trait Element: Data {
 #[diagnostic::on_unimplemented(
     message = "Udon cannot sync `{Self}`",
     label = "not a syncable type",
-    note = "sync numbers, text, vectors, colours and flat lists of them; give a field-less enum `#[derive(Syncable)]`, and split a struct into fields"
+    note = "sync numbers, text, vectors, colours and flat lists of them; give a field-less enum `#[derive(Syncable)]`, split a struct into fields, and send a player as their id"
 )]
 pub trait Syncable: Data {
     /// The size as an argument of a network event, or `None` if Udon cannot hold the value.

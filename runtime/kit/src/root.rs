@@ -27,7 +27,9 @@ impl Root {
             self.at(behaviour).ts_offer_root(Some(self.this()));
             self.invoke(self.at(behaviour).callback(Behaviour::ts_construct_as_offered));
         }
-        if let Some(instance) = self.instance {
+        if let Some(instance) = self.instance
+            && self.at(instance).is_constructed()
+        {
             self.invoke(self.at(instance).callback(Instance::on_instance_start));
         }
     }

@@ -17,6 +17,8 @@ pub const MAX_CONTINUOUS_BYTES: u32 = 200;
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Levels of object paths, pools within pools, inheritance and modules.
 pub const MAX_NESTING: usize = 64;
+/// Levels of brackets in a source file.
+pub const MAX_BRACKETS: usize = 256;
 /// Objects in a scene.
 pub const MAX_OBJECTS: usize = 100_000;
 /// Pool slots in a world.

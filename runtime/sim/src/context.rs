@@ -35,7 +35,12 @@ impl Context {
 
     #[inline]
     pub(crate) fn note_news(&mut self) {
-        self.last_news = self.last_news.max(self.now);
+        self.expect_news_at(self.now);
+    }
+
+    #[inline]
+    pub(crate) fn expect_news_at(&mut self, time: Micros) {
+        self.last_news = self.last_news.max(time);
     }
 
     /// Whether a quirk is on, and happens this time.

@@ -1,10 +1,10 @@
 //! Lets statements that use `self` for nothing but fields borrow the struct once.
 //!
-//! `for x in &self.a { self.n += x; }` becomes `let self_ = self.__fields();` followed by the same
-//! loop over `self_`. Nothing is reordered.
+//! `for x in &self.a { self.n += x; }` becomes `let __self = self.__fields();` followed by the same
+//! loop over `__self`. Nothing is reordered.
 
 use super::uses::is_compound_assignment;
-use super::{Rewriter, local, tokens};
+use super::{Rewriter, tokens};
 use proc_macro2::Span;
 use quote::{ToTokens, quote};
 use sanuki_syntax::FieldKind;
@@ -75,11 +75,11 @@ fn borrow_once(statements: &mut [Stmt]) {
     let written = Cell::new(None::<Span>);
     let rename = |span| {
         written.set(written.get().or(Some(span)));
-        local("self_", span).into_token_stream()
+        Ident::new("__self", span).into_token_stream()
     };
     let renamed = tokens::replace(quote!(#(#statements)*), "self", &rename);
     let Some(span) = written.get() else { return };
-    let (this, fields) = (Ident::new("self", span), local("self_", span));
+    let (this, fields) = (Ident::new("self", span), Ident::new("__self", span));
 
     statements.fill(Stmt::Expr(Expr::Verbatim(quote!()), None));
     statements[0] =

@@ -1,17 +1,17 @@
 //! Evaluates a call's arguments before its receiver is borrowed, where that changes nothing else.
 //!
 //! `self.timer().start(self.ms)` becomes
-//! `match (self.timer, self.ms) { (link, ms) => self.at(link).start(ms) }`. A `match` keeps the
+//! `match (self.timer, self.ms) { early => self.at(early.0).start(early.1) }`. A `match` keeps the
 //! arguments' temporaries alive for as long as a call would.
 
 use super::uses::is_self;
-use super::{Pass, Rewriter, local, tokens};
+use super::{Pass, Rewriter, tokens};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use sanuki_syntax::FieldKind;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{Expr, ExprMethodCall, Ident};
+use syn::{Expr, ExprMethodCall, Ident, Index};
 
 /// Why the receiver means the same after the arguments as before them.
 enum Receiver {
@@ -100,11 +100,18 @@ fn hoistable(rewriter: &Rewriter<'_>, call: &ExprMethodCall) -> Option<Vec<bool>
 
 impl Plan {
     pub(super) fn apply(self, call: &mut ExprMethodCall, pass: &mut Pass<'_>) -> Expr {
-        let span = Span::mixed_site().located_at(call.method.span());
-        let (mut values, mut names) = (Vec::new(), Vec::new());
+        // These have the user's spans and a reserved name, since rustc would report a mistake in a
+        // hygienic local at the macro's attribute.
+        let tuple = Ident::new("__arguments", call.method.span());
+        let mut values = Vec::new();
         let mut early = |value: TokenStream| {
+            let mut spans =
+                value.clone().into_iter().map(|token| tuple.span().located_at(token.span()));
+            let first = spans.next().unwrap_or(tuple.span());
+            let position =
+                Index { index: values.len() as u32, span: spans.last().unwrap_or(first) };
             values.push(value);
-            names.push_mut(local(&format!("argument{}", names.len()), span)).clone()
+            Expr::Verbatim(quote_spanned!(first=> __arguments.#position))
         };
 
         let mut witness = None;
@@ -113,30 +120,29 @@ impl Plan {
                 Receiver::Accessor,
                 Expr::MethodCall(ExprMethodCall { receiver: this, method, args, .. }),
             ) => {
-                args.push(Expr::Verbatim(early(quote!(#this.#method)).into_token_stream()));
+                args.push(early(quote!(#this.#method)));
                 *method = Ident::new("at", method.span());
             }
             (Receiver::At, Expr::MethodCall(at)) => {
                 pass.visit_expr_mut(&mut at.args[0]);
-                at.args[0] =
-                    Expr::Verbatim(early(at.args[0].to_token_stream()).into_token_stream());
+                at.args[0] = early(at.args[0].to_token_stream());
             }
-            (Receiver::Unchanged, Expr::Field(field)) => {
-                let this = &field.base;
-                witness = Some(early(quote_spanned!(span=> &*#this)));
-            }
+            (Receiver::Unchanged, Expr::Field(field)) => witness = Some(field.base.clone()),
             _ => {}
         }
         for (argument, hoisted) in call.args.iter_mut().zip(self.hoisted) {
             pass.visit_expr_mut(argument);
             if hoisted {
-                *argument = Expr::Verbatim(early(argument.to_token_stream()).into_token_stream());
+                *argument = early(argument.to_token_stream());
             }
         }
 
-        let names = names.iter().map(|name| {
-            if Some(name) == witness.as_ref() { quote_spanned!(span=> _) } else { quote!(#name) }
-        });
-        Expr::Verbatim(quote_spanned!(span=> (match (#(#values,)*) { (#(#names,)*) => #call })))
+        let span = Span::call_site().located_at(call.method.span());
+        Expr::Verbatim(match witness {
+            Some(this) => {
+                quote_spanned!(span=> (match (&*#this, (#(#values,)*)) { (_, #tuple) => #call }))
+            }
+            None => quote_spanned!(span=> (match (#(#values,)*) { #tuple => #call })),
+        })
     }
 }

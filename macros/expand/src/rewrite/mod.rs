@@ -10,13 +10,13 @@ mod hoist;
 mod tokens;
 mod uses;
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use sanuki_syntax::{Function, Methods, Outline};
 use syn::parse::Parser;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Arm, Block, Expr, Ident, Item, Macro, Stmt};
+use syn::{Arm, Block, Expr, Item, Macro, Stmt};
 
 pub(crate) struct Rewriter<'a> {
     block: &'a Methods,
@@ -74,11 +74,6 @@ fn parse(body: &Block) -> Option<Block> {
         brace_token: body.brace_token,
         stmts: Block::parse_within.parse2(statements(body)).ok()?,
     })
-}
-
-/// A local that user code cannot name, shown at `place` in messages.
-fn local(name: &str, place: Span) -> Ident {
-    Ident::new(name, Span::mixed_site().located_at(place))
 }
 
 struct Pass<'a>(&'a Rewriter<'a>);

@@ -111,6 +111,8 @@ impl Node {
         let deaf_for = cx.dice.within(Point::CatchUp, Span { least: 0, ..cx.profile.sleep_notice });
         let misses_events = cx.dice.flip(Point::MissesEventsWhileAsleep);
         self.inbox.catch_up(relay, cx.now, deaf_for, misses_events);
+        // The snapshots that are left may be repeats, which are news to this client.
+        cx.expect_news_at(cx.now + deaf_for);
         if !cx.dice.flip(Point::DelayedCallsRunOn) {
             self.delayed.reschedule(|at, _| Some(at + slept));
         }

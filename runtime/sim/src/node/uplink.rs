@@ -59,6 +59,8 @@ impl Node {
             return;
         }
         self.send_continuous(cx);
+        // With room to spare an event goes first, as it usually does.
+        self.captures.went_last |= !self.client.session.clogged;
         while self.uplink.has_room(cx) {
             let (event_at, capture_at) =
                 (self.events.next_time(cx.now), self.captures.next_manual());

@@ -152,9 +152,9 @@ impl Relay {
         for &(seat, _) in self.members.iter().filter(|(seat, _)| *seat != from) {
             if may_be_lost && cx.dice.chance(Point::ContinuousLoss, cx.profile.continuous_loss) {
                 // The repeat that makes up for it is still to come.
-                cx.last_news = cx
-                    .last_news
-                    .max(cx.now + cx.profile.continuous_period.most + cx.profile.stall.most);
+                cx.expect_news_at(
+                    cx.now + cx.profile.continuous_period.most + cx.profile.stall.most,
+                );
             } else {
                 nodes[seat].deliver_snapshot(cx, &snapshot);
             }
