@@ -1,0 +1,11 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door<K> {
+    key: K,
+}
+
+#[methods]
+impl Door {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub enum Door {
+    Open,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door(bool);
+
+fn main() {}

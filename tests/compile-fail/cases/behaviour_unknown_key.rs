@@ -1,0 +1,6 @@
+use sanuki::prelude::*;
+
+#[behaviour(poled)]
+pub struct Door;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use sanuki::prelude::*;
+
+#[behaviour(sync = continous)]
+pub struct Door;
+
+fn main() {}

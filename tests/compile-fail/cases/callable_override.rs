@@ -1,0 +1,13 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door;
+
+#[methods]
+impl Door {
+    #[overrides]
+    #[network_callable]
+    pub fn interact(&mut self) {}
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door;
+
+#[methods]
+impl Door {
+    #[network_callable]
+    pub fn open(&mut self) -> bool {
+        true
+    }
+}
+
+fn main() {}

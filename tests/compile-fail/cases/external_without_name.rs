@@ -1,0 +1,6 @@
+use sanuki::prelude::*;
+
+#[external]
+pub struct Light;
+
+fn main() {}

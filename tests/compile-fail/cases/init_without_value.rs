@@ -1,0 +1,9 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door {
+    #[init]
+    pub speed: f32,
+}
+
+fn main() {}

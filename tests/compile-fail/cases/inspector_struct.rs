@@ -1,0 +1,12 @@
+use sanuki::prelude::*;
+
+#[derive(Clone, Default)]
+pub struct Key;
+
+#[behaviour]
+pub struct Door {
+    #[inspector]
+    key: Key,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use sanuki::prelude::*;
+
+#[behaviour(sync = continuous)]
+pub struct Door {
+    #[synced(interpolate = linear)]
+    label: String,
+}
+
+fn main() {}

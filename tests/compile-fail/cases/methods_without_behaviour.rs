@@ -1,0 +1,10 @@
+use sanuki::prelude::*;
+
+pub struct Door;
+
+#[methods]
+impl Door {
+    pub fn open(&mut self) {}
+}
+
+fn main() {}

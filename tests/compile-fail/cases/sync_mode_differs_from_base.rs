@@ -1,0 +1,6 @@
+use sanuki::prelude::*;
+
+#[behaviour(extends = Timer, sync = continuous)]
+pub struct Door;
+
+fn main() {}

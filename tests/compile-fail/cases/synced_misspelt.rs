@@ -1,0 +1,9 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door {
+    #[syncd]
+    open: bool,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door {
+    #[synced]
+    #[synced]
+    open: bool,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use sanuki::prelude::*;
+
+#[behaviour(sync = events)]
+pub struct Door {
+    #[synced]
+    open: bool,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door {
+    #[synced(on_chnage = show)]
+    open: bool,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use sanuki::prelude::*;
+
+#[behaviour]
+pub struct Door {
+    #[synced]
+    uses: usize,
+}
+
+fn main() {}
