@@ -134,3 +134,60 @@ fn calls_that_follow_a_held_start_apply_to_its_run() {
     assert!(opening.timer().is_paused() && opening.timer().remaining_ms() == 600_000);
     assert_eq!(opening.roster().last_player_ids(), ["Ann#1", "y"]);
 }
+
+#[behaviour]
+struct SignUp {
+    #[wire_pool]
+    roster: Link<PlayerTracker>,
+    #[wire_pool]
+    check: Link<ReadyCheckProcess>,
+    #[wire_pool]
+    timer: Link<Timer>,
+}
+
+#[methods]
+impl SignUp {
+    #[overrides]
+    fn ts_start(&mut self) {
+        self.roster().start_player_tracking(Vec::new(), false);
+        self.roster().add_tracked_players(vec![self.local_player_id()]);
+        self.check().start_ready_check(vec![self.local_player_id(), "Absent#0".to_string()]);
+        self.check().set_ready(true);
+        self.timer().start_process(false);
+    }
+}
+
+#[test]
+fn every_joiner_can_add_or_mark_itself_in_ts_start_and_a_plain_start_moves_no_ownership() {
+    let (world, sign_up) = world_of::<SignUp>();
+    for seed in 0..200 {
+        let mut sim = Sim::new(&world, seed);
+        let players @ [ann, ..] = ["Ann", "Bo", "Cy"].map(|name| sim.admit(name));
+        sim.run_for(secs(15));
+        let seen = sim.read(ann, sign_up);
+        assert_eq!(seen.roster().last_player_ids().len(), players.len(), "seed {seed}");
+        assert!(
+            seen.check().is_player_ready(&sim.player_id(sim.owner(seen.check).unwrap())),
+            "seed {seed}"
+        );
+        assert!(
+            seen.timer().is_process_running() && seen.timer().is_process_owner(),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_player_who_starts_a_finished_timer_before_its_state_has_arrived_gets_a_run() {
+    let (world, opening) = world_of::<Opening>();
+    let mut sim = Sim::with(&world, Options::plain());
+    let ann = sim.join("Ann");
+    sim.call(ann, opening, |opening| opening.timer().complete_process());
+    let bo = sim.admit("Bo");
+    sim.hold(bo, Lane::State);
+    sim.settle();
+    sim.call(bo, opening, |opening| opening.timer().start_timer(5_000));
+    sim.release(bo, Lane::State);
+    sim.settle();
+    assert_eq!(sim.read(ann, opening).timer().duration_ms(), 5_000);
+}

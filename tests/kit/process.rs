@@ -276,3 +276,19 @@ fn a_snapshot_that_finds_its_receiver_the_owner_starts_the_loop_without_a_takeov
     sim.settle();
     assert_eq!((ticks_in(&mut sim, bo, job, 10), sim.logs(bo).len()), (20, 0));
 }
+
+#[test]
+fn a_run_is_claimed_from_an_owner_who_was_asleep_already() {
+    let (mut sim, job, [ann]) = running(Options::plain());
+    sim.suspend(ann);
+    sim.settle();
+    let bo = sim.join("Bo");
+    assert!(ticks_in(&mut sim, bo, job, 2) > 0, "by a joiner");
+
+    let (mut sim, job, [ann, bo, cy]) = running(Options::plain());
+    sim.call(cy, job, |job| job.take_ownership());
+    sim.suspend(ann);
+    sim.settle();
+    sim.leave(cy);
+    assert!(ticks_in(&mut sim, bo, job, 2) > 0, "when it passes to a sleeping master");
+}

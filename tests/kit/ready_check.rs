@@ -151,16 +151,15 @@ fn the_ready_set_has_no_broadcast_and_only_a_real_change_is_synced() {
     set_ready(&mut sim, bo, gate, true);
     assert_eq!([marks(&sim, ann, gate, [bo]), marks(&sim, bo, gate, [bo])], [[true], [false]]);
     let before = sim.traffic(ann);
-    set_ready(&mut sim, bo, gate, true);
-    set_ready(&mut sim, ann, gate, false);
+    sim.call(bo, gate, |gate| gate.set_ready(true));
+    sim.call(ann, gate, |gate| gate.set_ready(false));
+    sim.run_for(ms(500));
+    let after = sim.traffic(ann);
     assert_eq!(
-        (
-            sim.traffic(ann).snapshots_sent,
-            sim.traffic(ann).events_sent,
-            sim.traffic(bo).events_sent
-        ),
-        (before.snapshots_sent, 1, 2)
+        (after.snapshots_sent, after.events_sent),
+        (before.snapshots_sent, before.events_sent)
     );
+    assert_eq!(after.events_received, before.events_received + 1);
 }
 
 #[test]
@@ -312,4 +311,22 @@ fn a_check_placed_by_hand_marks_nobody_until_it_is_constructed() {
         )
     });
     assert!(sim.read(ann, check).is_player_ready("Ann#1"));
+}
+
+#[test]
+fn a_check_that_a_non_owner_starts_reaches_everyone_and_completes() {
+    for seed in 0..200 {
+        let (mut sim, gate, players @ [_, bo, _]) = stage::<Gate, 3>(Options::seed(seed));
+        players
+            .into_iter()
+            .for_each(|player| sim.call(player, gate, |gate| gate.readies_on_start = true));
+        let everyone = players.map(|player| sim.player_id(player)).to_vec();
+        sim.call(bo, gate, |gate| gate.start_ready_check(everyone));
+        sim.run_for(secs(8));
+        assert_eq!(
+            players.map(|player| (sim.logged(player, "STARTED"), sim.logged(player, "COMPLETED"))),
+            [(1, 1); 3],
+            "seed {seed}"
+        );
+    }
 }

@@ -390,3 +390,23 @@ fn a_timer_placed_by_hand_acts_as_a_non_owner_until_it_is_constructed() {
     sim.call(ann, timer, |timer| (timer.ts_construct(None), timer.start_timer(1_000)));
     assert_eq!(sim.read(ann, timer).remaining_ms(), 1_000);
 }
+
+#[behaviour(extends = Watch)]
+struct Eager;
+
+#[methods]
+impl Eager {
+    #[overrides]
+    fn on_timer_updated(&mut self) {
+        if !self.is_process_running() {
+            self.start_timer(0);
+        }
+    }
+}
+
+#[test]
+fn transitions_stay_in_order_when_an_update_listener_restarts_the_timer() {
+    let (mut sim, eager, [ann]) = stage::<Eager, 1>(Options::plain());
+    sim.call(ann, eager, |eager| (eager.start_timer(0), eager.complete_process()));
+    assert_eq!(transitions(&sim, ann, eager.upcast()), ["STARTED", "COMPLETED", "STARTED"]);
+}

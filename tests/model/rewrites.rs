@@ -3,6 +3,7 @@
 
 use sanuki::prelude::*;
 use sanuki_tests::stage;
+use std::fmt::Write;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Tally(i32);
@@ -27,6 +28,14 @@ thread_local! {
     static DROPS: std::cell::Cell<i32> = const { std::cell::Cell::new(0) };
 }
 
+#[derive(Clone, Debug, Default)]
+struct Inner {
+    list: Vec<i32>,
+    slots: [i32; 8],
+    maybe: Option<i32>,
+    queue: std::collections::VecDeque<i32>,
+}
+
 struct Noisy;
 
 impl Drop for Noisy {
@@ -49,6 +58,8 @@ macro_rules! both_ways {
             b: Vec<i32>,
             tally: Tally,
             other: Tally,
+            inner: Inner,
+            text: String,
         }
 
         #[behaviour]
@@ -64,6 +75,8 @@ macro_rules! both_ways {
             b: Vec<i32>,
             tally: Tally,
             other: Tally,
+            inner: Inner,
+            text: String,
         }
 
         #[methods]
@@ -128,7 +141,7 @@ macro_rules! both_ways {
             }
 
             fn describe(&self) -> String {
-                format!("{:?}", (self.n, self.m, &self.a, &self.b, self.tally, self.other))
+                format!("{:?}", (self.n, self.m, &self.a, &self.b, self.tally, self.other, &self.inner, &self.text))
             }
 
             fn bump(&mut self) -> i32 {
@@ -193,12 +206,29 @@ both_ways! { self:
     a_temporary_lives_to_the_end_of_the_statement { (self.pair(self.n, [&Noisy].len() as i32), DROPS.get()) }
     self_names_the_struct { (Self::LIMIT, Self::twice(self.m), Self::default().n, format!("{}", Self::LIMIT)) }
     a_nested_item_keeps_its_own_self {
-        struct Inner(i32);
-        impl Inner {
+        struct Local(i32);
+        impl Local {
             fn new() -> Self { Self(5) }
             fn get(&self) -> i32 { self.0 }
         }
-        for x in &self.a { self.n += x + Inner::new().get() + self::helper(); }
+        for x in &self.a { self.n += x + Local::new().get() + self::helper(); }
+        self.n
+    }
+    an_operator_takes_an_inherited_getters_result { self.tally += Tally(self.other.0 + self.calls()); self.text += &self.describe(); self.tally }
+    an_index_comes_from_a_method { self.inner.slots[self.total() as usize] += 1; self.inner.slots[self.bump() as usize] = self.n; self.n }
+    a_nested_field_takes_a_getters_result { self.inner.list.push(self.total()); self.inner.list.len() }
+    options_and_queues_are_written_beside_other_fields {
+        self.inner.maybe = Some(1);
+        if let Some(x) = self.inner.maybe.as_mut() { *x += self.n; }
+        for x in &self.a { self.inner.queue.push_back(*x); }
+        write!(self.text, "{}", self.n).unwrap();
+        self.n
+    }
+    a_statement_keeps_its_cfg {
+        #[cfg(not(test))]
+        self.missing(self.n);
+        #[cfg(test)]
+        self.a.push(self.total());
         self.n
     }
     stringify_sees_the_tokens_as_written { stringify!(Self::LIMIT + self.n) }

@@ -1,6 +1,7 @@
 //! Once traffic stops, all running clients name one owner. If the last write anywhere was that
-//! owner's and it was sent, they also hold the same values.
+//! owner's and the relay accepted it, they also hold the same values.
 
+use sanuki::Value;
 use sanuki::prelude::*;
 use sanuki::sim::{Chooser, Point, Quirk, Seeded, Step};
 
@@ -108,18 +109,16 @@ fn play(world: &World, seed: u64, profile: &Profile) -> Outcome {
             assert_eq!(copy.players(), sim.players(), "seed {seed}");
         }
 
-        // The write was sent successfully if another client applied it.
         let Some((_, stamp)) = last_write.filter(|&(writer, _)| writer == owner) else { continue };
-        let others_have_it = sim
-            .players()
-            .into_iter()
-            .any(|player| player != owner && sim.read(player, object).stamp == stamp);
-        if others_have_it && !sim.quirks().contains(&Quirk::StaleSnapshots) {
+        let was_accepted = sim.trace().iter().any(|step| {
+            matches!(&step.what, Happening::SnapshotAccepted { object, values } if object == path && values[0] == Value::Int(stamp.into()))
+        });
+        if was_accepted && !sim.quirks().contains(&Quirk::StaleSnapshots) {
             compared += 1;
             for player in sim.players() {
                 assert_eq!(
                     sim.read(player, object).stamp,
-                    stamp,
+                    sim.read(owner, object).stamp,
                     "seed {seed}: {path} on {player:?}"
                 );
             }

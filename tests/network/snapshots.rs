@@ -359,3 +359,14 @@ fn beside_a_manual_behaviour_a_continuous_one_is_manual_and_is_sent_with_it() {
     sim.settle();
     assert_eq!(sim.read(bo, dial).notch, 3);
 }
+
+#[test]
+fn settling_waits_for_a_continuous_write_on_any_network() {
+    for seed in 0..300 {
+        let (mut sim, dial, [ann, _]) =
+            stage::<Dial, 2>(Options::seed(seed).profile(Profile::hostile()).pin(Point::Quirk, 0));
+        sim.call(ann, dial, |dial| dial.notch = 3);
+        sim.settle();
+        assert_eq!(sim.disagreements(), [""; 0], "seed {seed}");
+    }
+}

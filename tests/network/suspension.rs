@@ -122,3 +122,41 @@ fn delayed_calls_pause_during_sleep_or_fall_due_on_waking() {
         assert!(sim.read(ann, alarm).rang);
     }
 }
+
+#[behaviour(sync = events)]
+struct Slow {
+    heard: i32,
+}
+
+#[methods]
+impl Slow {
+    #[network_callable(rate = 1)]
+    pub fn hear(&mut self) {
+        self.heard += 1;
+    }
+}
+
+#[test]
+fn time_asleep_earns_no_turns_against_a_rate() {
+    let (mut sim, slow, [ann, bo]) = stage::<Slow, 2>(Options::plain());
+    sim.call(ann, slow, |slow| (0..30).for_each(|_| slow.send(Target::Others, Slow::hear, ())));
+    sim.suspend(ann);
+    sim.run_for(secs(60));
+    sim.wake(ann);
+    sim.run_for(ms(2_500));
+    assert_eq!(sim.read(bo, slow).heard, 3);
+}
+
+#[test]
+fn a_nap_ends_by_itself_and_ends_no_later_sleep() {
+    let (mut sim, _, [ann]) = stage::<Slow, 1>(Options::plain());
+    sim.nap(ann);
+    sim.run_for(secs(2));
+    assert_eq!(sim.presence(ann), Presence::Awake);
+    sim.nap(ann);
+    sim.run_for(ms(100));
+    sim.wake(ann);
+    sim.suspend(ann);
+    sim.run_for(secs(100));
+    assert_eq!(sim.presence(ann), Presence::Asleep);
+}

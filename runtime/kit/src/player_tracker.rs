@@ -12,12 +12,29 @@ pub struct PlayerTracker {
     tracked: Vec<String>,
 
     next_tracked: Vec<String>,
+    /// Changes asked for while a start is held, when there is no telling whether they can apply.
+    held_additions: Vec<String>,
+    held_removals: Vec<String>,
+    early_notices: Vec<EarlyNotice>,
     last: Vec<String>,
     last_added: Vec<String>,
     last_removed: Vec<String>,
     /// Marks the owner's own copy of a broadcast, whose calling player may be someone else's.
     broadcasting: bool,
 }
+
+/// A notice from a player whom this client does not take for the owner yet. Whoever starts a run
+/// claims it first, but the claim goes by way of the old owner and so usually arrives second.
+#[derive(Clone)]
+struct EarlyNotice {
+    sender: Player,
+    heard_at: f64,
+    notice: Notice,
+    ids: Vec<String>,
+}
+
+const EARLY_NOTICE_SECONDS: f64 = 10.0;
+const MOST_EARLY_NOTICES: usize = 256;
 
 #[derive(Clone, Copy)]
 enum Notice {
@@ -55,7 +72,7 @@ impl PlayerTracker {
     /// It is safe in `ts_start`: a joiner's call is dropped if the tracker has ever run in the instance.
     #[doc(alias = "StartPlayerTracking")]
     pub fn start_player_tracking(&mut self, ids: Vec<String>, use_process_update: bool) {
-        if !self.is_process_running() && !self.is_process_starting() {
+        if self.can_start_process() {
             self.next_tracked = clean(&ids);
         }
         self.start_process_here(use_process_update);
@@ -74,13 +91,13 @@ impl PlayerTracker {
     /// Adds players, through the owner. Those already tracked are skipped.
     #[doc(alias = "AddTrackedPlayers")]
     pub fn add_tracked_players(&mut self, ids: Vec<String>) {
-        if self.is_process_starting() {
-            add_new(&mut self.next_tracked, &ids);
-        }
         if !self.is_worth_sending(&ids) {
             return;
         }
-        if self.is_process_owner() {
+        if self.is_process_starting() {
+            self.held_removals.retain(|id| !ids.contains(id));
+            add_new(&mut self.held_additions, &ids);
+        } else if self.is_process_owner() {
             self.broadcast_add_tracked_players(ids);
         } else {
             self.send(Target::Owner, Self::broadcast_add_tracked_players, (ids,));
@@ -90,11 +107,13 @@ impl PlayerTracker {
     /// Removes players, through the owner. Those not tracked are skipped.
     #[doc(alias = "RemoveTrackedPlayers")]
     pub fn remove_tracked_players(&mut self, ids: Vec<String>) {
-        self.next_tracked.retain(|id| !ids.contains(id));
         if !self.is_worth_sending(&ids) {
             return;
         }
-        if self.is_process_owner() {
+        if self.is_process_starting() {
+            self.held_additions.retain(|id| !ids.contains(id));
+            add_new(&mut self.held_removals, &ids);
+        } else if self.is_process_owner() {
             self.broadcast_remove_tracked_players(ids);
         } else {
             self.send(Target::Owner, Self::broadcast_remove_tracked_players, (ids,));
@@ -251,12 +270,34 @@ impl PlayerTracker {
     }
 
     fn hear(&mut self, notice: Notice, ids: &[String]) {
-        let is_from_owner = self.broadcasting
-            || self.calling_player().is_some_and(|caller| self.is_process_owned_by(caller));
+        let is_own_broadcast = self.broadcasting;
         self.broadcasting = false;
+        match self.calling_player() {
+            _ if is_own_broadcast => self.accept(notice, ids),
+            Some(sender) if self.is_process_owned_by(sender) => self.accept(notice, ids),
+            Some(sender) if sender != self.local_player() => {
+                self.forget_old_notices();
+                if self.early_notices.len() < MOST_EARLY_NOTICES {
+                    self.early_notices.push(EarlyNotice {
+                        sender,
+                        heard_at: self.time_as_double(),
+                        notice,
+                        ids: ids.to_vec(),
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn forget_old_notices(&mut self) {
+        let oldest = self.time_as_double() - EARLY_NOTICE_SECONDS;
+        self.early_notices.retain(|early| early.heard_at >= oldest);
+    }
+
+    fn accept(&mut self, notice: Notice, ids: &[String]) {
         let ids = clean(ids);
         match notice {
-            _ if !is_from_owner => {}
             Notice::Added | Notice::Removed if ids.is_empty() => {}
             Notice::Started => {
                 self.last = ids.clone();
@@ -305,11 +346,36 @@ impl PlayerTracker {
         self.tracked = self.next_tracked.clone();
         self.next_tracked.clear();
         self.broadcast(Notice::Started, self.tracked.clone());
+        self.make_held_changes();
     }
 
     #[overrides]
     fn on_process_start_dropped(&mut self) {
         self.next_tracked.clear();
+        self.make_held_changes();
+    }
+
+    fn make_held_changes(&mut self) {
+        let (additions, removals) = (self.held_additions.clone(), self.held_removals.clone());
+        self.held_additions.clear();
+        self.held_removals.clear();
+        if !additions.is_empty() {
+            self.add_tracked_players(additions);
+        }
+        if !removals.is_empty() {
+            self.remove_tracked_players(removals);
+        }
+    }
+
+    #[overrides]
+    fn on_ownership_transferred(&mut self, owner: Player) {
+        self.forget_old_notices();
+        let early = self.early_notices.clone();
+        self.early_notices.retain(|early| early.sender != owner);
+        for early in early.iter().filter(|early| early.sender == owner) {
+            self.accept(early.notice, &early.ids);
+        }
+        self.base().on_ownership_transferred(owner);
     }
 
     #[overrides]

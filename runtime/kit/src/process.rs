@@ -37,6 +37,8 @@ enum Ticking {
 struct HeldStart {
     wants_updates: bool,
     runs_here: bool,
+    /// Whether it is part of the world's start-up, and so is meant for the instance's first run only.
+    is_first_only: bool,
 }
 
 #[methods]
@@ -44,16 +46,16 @@ impl Process {
     /// Starts a run on the owner. With `use_process_update`, the owner gets `on_process_update`
     /// twice a second. Warns if one is running already.
     ///
-    /// A client that is still joining holds the start until it has the instance's state, and drops
-    /// it if the process has ever run there.
+    /// A client that is still joining holds the start until it has the instance's state. One made in
+    /// `ts_start` is then dropped if the process has ever run there.
     pub fn start_process(&mut self, use_process_update: bool) {
-        self.start_or_hold(HeldStart { wants_updates: use_process_update, runs_here: false });
+        self.start_or_hold(use_process_update, false);
     }
 
     /// Takes ownership, and starts a run on this client. It is held as in `start_process`.
     #[protected]
     fn start_process_here(&mut self, use_process_update: bool) {
-        self.start_or_hold(HeldStart { wants_updates: use_process_update, runs_here: true });
+        self.start_or_hold(use_process_update, true);
     }
 
     /// Ends the run early, through the owner. Warns if none is running.
@@ -74,6 +76,13 @@ impl Process {
     /// Whether this client is holding a start until it has the instance's state.
     pub fn is_process_starting(&self) -> bool {
         self.held_start.is_some()
+    }
+
+    /// Whether a start would be taken up. One that a player asks for replaces one held from start-up.
+    #[protected]
+    fn can_start_process(&self) -> bool {
+        !self.running
+            && self.held_start.is_none_or(|held| held.is_first_only && !self.is_world_starting())
     }
 
     /// Whether this client owns the process. It never does before the process is constructed.
@@ -130,7 +139,7 @@ impl Process {
     /// Asks the owner to start a run.
     #[network_callable(rate = 1)]
     pub fn request_start_process(&mut self, use_process_update: bool) {
-        if self.accepts_request("start", !self.running) {
+        if self.accepts_request("start", !self.running && self.is_network_settled()) {
             self.begin(use_process_update);
         }
     }
@@ -179,16 +188,25 @@ impl Process {
         self.is_process_owner() && fits
     }
 
-    fn start_or_hold(&mut self, start: HeldStart) {
+    fn start_or_hold(&mut self, wants_updates: bool, runs_here: bool) {
         self.warn_if_unconstructed();
-        if self.running || self.held_start.is_some() {
+        let is_first_only = self.is_world_starting();
+        let start = HeldStart { wants_updates, runs_here, is_first_only };
+        if !self.can_start_process() {
             self.log_warning("cannot start: it is running already".to_string());
-        } else if self.is_network_settled() || !self.is_constructed() {
+        } else if (self.is_network_settled() && self.held_start.is_none()) || !self.is_constructed()
+        {
             self.start_now(start);
         } else {
+            if self.held_start.is_none() {
+                self.call_after(0, Self::pursue_held_start);
+            }
             self.held_start = Some(start);
-            self.call_after(0, Self::pursue_held_start);
         }
+    }
+
+    fn is_world_starting(&self) -> bool {
+        self.ts().is_some_and(|root| self.at(root).is_starting())
     }
 
     fn start_now(&mut self, start: HeldStart) {
@@ -218,9 +236,12 @@ impl Process {
 
     fn resolve_held_start(&mut self) {
         let Some(start) = self.held_start else { return };
-        if self.generation != 0 {
+        let has_run = self.generation != 0;
+        let is_uncontested =
+            has_run || !start.runs_here || self.is_owner() || self.is_owner_suspended();
+        if self.running || (has_run && start.is_first_only) {
             self.drop_held_start();
-        } else if self.is_network_settled() && (self.is_owner() || self.is_owner_suspended()) {
+        } else if self.is_network_settled() && is_uncontested {
             self.held_start = None;
             self.start_now(start);
         }
@@ -290,6 +311,12 @@ impl Process {
         }
     }
 
+    fn claim_from_sleeper(&mut self) {
+        if self.running && self.is_owner_suspended() {
+            self.take_ownership();
+        }
+    }
+
     fn stand_down(&mut self) {
         self.in_charge = false;
         self.ticking = Ticking::No;
@@ -340,6 +367,7 @@ impl Process {
         }
         self.take_over();
         self.resolve_held_start();
+        self.claim_from_sleeper();
     }
 
     #[overrides]
@@ -348,16 +376,18 @@ impl Process {
     }
 
     #[overrides]
-    fn on_player_suspend_changed(&mut self, player: Player) {
-        if self.running && self.is_process_owned_by(player) && self.is_owner_suspended() {
-            self.take_ownership();
-        }
+    fn on_player_suspend_changed(&mut self, _player: Player) {
+        self.claim_from_sleeper();
     }
 
     #[overrides]
     fn on_deserialization(&mut self) {
         self.resolve_held_start();
         self.start_ticking();
+        // After the subclasses have seen the snapshot, since a claim is a takeover.
+        if self.running && self.is_owner_suspended() {
+            self.call_after(0, Self::claim_from_sleeper);
+        }
     }
 
     #[overrides]

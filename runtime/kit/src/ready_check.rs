@@ -11,7 +11,14 @@ pub struct ReadyCheckProcess {
     ready: Vec<String>,
     /// Whether `set_ready` may act. The running flag will not do: the start event can come first.
     active: bool,
+    /// What the local player last asked for, until the owner's set shows it. A mark that is sent
+    /// while the owner changes is lost, so it is repeated.
+    wish: Option<bool>,
+    /// Delayed repeats that have not fired. They cannot be cancelled, so only the last one counts.
+    repeats_pending: i32,
 }
+
+const REPEAT_MS: i32 = 2_000;
 
 #[methods]
 impl ReadyCheckProcess {
@@ -47,20 +54,17 @@ impl ReadyCheckProcess {
     /// client knows of a check.
     #[doc(alias = "SetReady")]
     pub fn set_ready(&mut self, ready: bool) {
-        let id = self.local_player_id();
         if !self.is_constructed() {
             self.log_warning(
                 "cannot mark anyone before it is constructed; call `ts_construct` first"
                     .to_string(),
             );
-        } else if !self.active {
-            self.log_warning("cannot mark the local player: no ready check is active".to_string());
-        } else if self.is_process_owner() {
-            self.mark(id, ready);
-        } else if ready {
-            self.send(Target::Owner, Self::broadcast_add_ready_player, (id,));
+        } else if self.active {
+            self.make_wish(ready);
+        } else if self.is_process_starting() {
+            self.wish = Some(ready);
         } else {
-            self.send(Target::Owner, Self::broadcast_remove_ready_player, (id,));
+            self.log_warning("cannot mark the local player: no ready check is active".to_string());
         }
     }
 
@@ -95,6 +99,48 @@ impl ReadyCheckProcess {
     pub fn broadcast_remove_ready_player(&mut self, id: String) {
         if self.may_speak_for(&id) {
             self.mark(id, false);
+        }
+    }
+
+    fn make_wish(&mut self, ready: bool) {
+        let id = self.local_player_id();
+        if self.is_process_owner() {
+            self.wish = None;
+            return self.mark(id, ready);
+        }
+        self.wish = Some(ready);
+        self.repeats_pending += 1;
+        self.call_after(REPEAT_MS, Self::repeat_wish);
+        if ready {
+            self.send(Target::Owner, Self::broadcast_add_ready_player, (id,));
+        } else {
+            self.send(Target::Owner, Self::broadcast_remove_ready_player, (id,));
+        }
+    }
+
+    fn repeat_wish(&mut self) {
+        self.repeats_pending -= 1;
+        let Some(ready) = self.wish.filter(|_| self.repeats_pending == 0) else { return };
+        let id = self.local_player_id();
+        if self.active && self.last_player_ids().contains(&id) && self.is_player_ready(&id) != ready
+        {
+            self.make_wish(ready);
+        } else {
+            self.wish = None;
+        }
+    }
+
+    /// Also makes a wish that waited for a held start.
+    fn set_active(&mut self, active: bool) {
+        let has_begun = active && !self.active;
+        self.active = active;
+        match self.wish {
+            Some(_) if has_begun => {
+                self.repeats_pending += 1;
+                self.call_after(0, Self::repeat_wish);
+            }
+            _ if !active && !self.is_process_starting() => self.wish = None,
+            _ => {}
         }
     }
 
@@ -153,39 +199,42 @@ impl ReadyCheckProcess {
     /// A new owner may have had neither the start event nor a snapshot since, and will get none.
     #[overrides]
     fn on_became_process_owner(&mut self) {
-        self.active = self.is_process_running();
+        self.set_active(self.is_process_running());
         self.base().on_became_process_owner();
     }
 
     /// Events are not replayed, so this is all that a late joiner has.
     #[overrides]
     fn on_tracking_deserialization(&mut self) {
-        self.active = self.is_process_running();
+        self.set_active(self.is_process_running());
     }
 
     #[overrides]
     fn on_tracking_started(&mut self, _ids: &[String]) {
-        self.active = true;
+        self.set_active(true);
         self.on_ready_check_started();
         self.emit(Self::STARTED);
     }
 
     #[overrides]
     fn on_tracking_stopped(&mut self, _ids: &[String]) {
-        self.active = false;
+        self.set_active(false);
         self.on_ready_check_stopped();
         self.emit(Self::STOPPED);
     }
 
     #[overrides]
     fn on_tracking_completed(&mut self, _ids: &[String]) {
-        self.active = false;
+        self.set_active(false);
         self.on_ready_check_completed();
         self.emit(Self::COMPLETED);
     }
 
     #[overrides]
     fn on_tracking_players_removed(&mut self, ids: &[String]) {
+        if ids.contains(&self.local_player_id()) {
+            self.wish = None;
+        }
         if self.keeps_marks() {
             self.ready.retain(|id| !ids.contains(id));
             self.complete_if_all_ready();

@@ -16,12 +16,14 @@ pub struct Root {
     global_names: Vec<String>,
     #[inspector]
     globals: Vec<Link<GameObject>>,
+    starting: bool,
 }
 
 #[methods]
 impl Root {
     #[overrides]
     fn start(&mut self) {
+        self.starting = true;
         // Each step is an event of its own, so that a fault in one does not cost the others theirs.
         for behaviour in self.start_order.clone() {
             self.at(behaviour).ts_offer_root(Some(self.this()));
@@ -32,6 +34,12 @@ impl Root {
         {
             self.invoke(self.at(instance).callback(Instance::on_instance_start));
         }
+        self.starting = false;
+    }
+
+    /// Whether the root is constructing the world, which every joiner's does.
+    pub fn is_starting(&self) -> bool {
+        self.starting
     }
 
     /// The world's logger.

@@ -31,6 +31,8 @@ pub struct Timer {
     /// What this client has last announced.
     seen: Phase,
     seen_run_id: i32,
+    /// Listeners may change the timer, and what they cause must come after what is owed.
+    unfired: Vec<Transition>,
     last_refresh: Option<(i32, Phase)>,
     /// Delayed refreshes that have not fired. They cannot be cancelled, so only the last one counts.
     refreshes_pending: i32,
@@ -42,6 +44,15 @@ enum Phase {
     Idle,
     Counting,
     Paused,
+}
+
+#[derive(Clone, Copy)]
+enum Transition {
+    Started,
+    Stopped,
+    Completed,
+    Paused,
+    Resumed,
 }
 
 #[methods]
@@ -75,7 +86,7 @@ impl Timer {
     /// It is safe in `ts_start`: a joiner's call is dropped if the timer has ever run in the instance.
     #[doc(alias = "StartTimer")]
     pub fn start_timer(&mut self, duration_ms: i32) {
-        if !self.is_process_running() && !self.is_process_starting() {
+        if self.can_start_process() {
             self.next_duration_ms = duration_ms.max(0);
             self.start_process_here(duration_ms > 0);
         }
@@ -232,33 +243,55 @@ impl Timer {
     /// Fires whatever leads from what was last announced to the synced state. The owner's changes
     /// and other clients' snapshots both come through here.
     fn announce(&mut self) {
-        let (before, now, completed) = (self.seen, self.phase(), self.was_completed);
+        self.fire_transitions();
+        let (before, now) = (self.seen, self.phase());
         let is_new_run =
             now != Phase::Idle && (before == Phase::Idle || self.run_id != self.seen_run_id);
-        // Listeners may change the timer again, so the record comes first.
         self.seen = now;
         self.seen_run_id = self.run_id;
-        if now == Phase::Counting && (is_new_run || before != now) {
-            self.schedule_refresh();
+        if is_new_run {
+            self.unfired.push(Transition::Started);
+        }
+        if is_new_run || before != now {
+            match now {
+                Phase::Paused => self.unfired.push(Transition::Paused),
+                Phase::Counting if is_new_run => {}
+                Phase::Counting => self.unfired.push(Transition::Resumed),
+                Phase::Idle if self.was_completed => self.unfired.push(Transition::Completed),
+                Phase::Idle => self.unfired.push(Transition::Stopped),
+            }
+            if now == Phase::Counting {
+                self.schedule_refresh();
+            }
         }
         self.refresh();
+        self.fire_transitions();
+    }
 
-        if is_new_run {
-            self.on_timer_started();
-            self.emit(Self::STARTED);
-        }
-        if now == Phase::Paused && (is_new_run || before != now) {
-            self.on_timer_paused();
-            self.emit(Self::PAUSED);
-        } else if now == Phase::Counting && before == Phase::Paused && !is_new_run {
-            self.on_timer_resumed();
-            self.emit(Self::RESUMED);
-        } else if now == Phase::Idle && before != now && completed {
-            self.on_timer_completed();
-            self.emit(Self::COMPLETED);
-        } else if now == Phase::Idle && before != now {
-            self.on_timer_stopped();
-            self.emit(Self::STOPPED);
+    fn fire_transitions(&mut self) {
+        while !self.unfired.is_empty() {
+            match self.unfired.remove(0) {
+                Transition::Started => {
+                    self.on_timer_started();
+                    self.emit(Self::STARTED);
+                }
+                Transition::Stopped => {
+                    self.on_timer_stopped();
+                    self.emit(Self::STOPPED);
+                }
+                Transition::Completed => {
+                    self.on_timer_completed();
+                    self.emit(Self::COMPLETED);
+                }
+                Transition::Paused => {
+                    self.on_timer_paused();
+                    self.emit(Self::PAUSED);
+                }
+                Transition::Resumed => {
+                    self.on_timer_resumed();
+                    self.emit(Self::RESUMED);
+                }
+            }
         }
     }
 

@@ -93,7 +93,8 @@ impl Down {
 /// Something on the simulation's agenda.
 pub(crate) enum Due {
     Frame(Seat),
-    Wake(Seat),
+    /// The end of the nap that began then.
+    Wake(Seat, Micros),
     Relay(RelayDue),
 }
 
@@ -118,8 +119,8 @@ impl Due {
             Self::Relay(RelayDue::Message { message: Up::Snapshot(snapshot), .. }) => {
                 snapshot.is_repeat
             }
-            Self::Relay(RelayDue::Message { .. }) | Self::Wake(_) => false,
-            Self::Frame(_) | Self::Relay(_) => true,
+            Self::Relay(RelayDue::Message { .. }) => false,
+            Self::Frame(_) | Self::Wake(..) | Self::Relay(_) => true,
         }
     }
 }

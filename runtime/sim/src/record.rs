@@ -90,6 +90,13 @@ pub enum Happening {
         /// The values of its synced fields.
         values: Vec<Value>,
     },
+    /// The relay accepted one of its snapshots, as it does only from the owner on record.
+    SnapshotAccepted {
+        /// The object.
+        object: String,
+        /// The values of its synced fields.
+        values: Vec<Value>,
+    },
     /// A snapshot could not be sent.
     FailedSnapshot {
         /// The object.

@@ -140,7 +140,7 @@ impl Sim {
     pub fn nap(&mut self, player: Player) {
         self.suspend(player);
         let length = self.cx.dice.within(Point::Sleep, self.cx.profile.sleep);
-        self.cx.agenda.add(self.cx.now + length, Due::Wake(self.seat(player)));
+        self.cx.agenda.add(self.cx.now + length, Due::Wake(self.seat(player), self.cx.now));
     }
 
     /// Keeps back everything that reaches a player on one lane.
@@ -219,13 +219,20 @@ impl Sim {
     pub fn settle(&mut self) {
         const RECHECK: Micros = 20_000;
         let deadline = self.cx.now + PATIENCE;
+        // A continuous write is no news until it is captured.
+        let uncaptured = self.cx.profile.continuous_period.most + self.cx.profile.hitch.most;
+        let quiet = if self.cx.layout.continuous.is_empty() {
+            QUIET
+        } else {
+            QUIET.max(uncaptured + RECHECK)
+        };
         self.cx.note_news();
-        while self.cx.now < self.cx.last_news + QUIET || !self.is_quiet() {
+        while self.cx.now < self.cx.last_news + quiet || !self.is_quiet() {
             assert!(
                 self.cx.now < deadline,
                 "the world is still busy after ten minutes; if it never rests, use `run_for`"
             );
-            self.run_to((self.cx.last_news + QUIET).max(self.cx.now + RECHECK), |_| false);
+            self.run_to((self.cx.last_news + quiet).max(self.cx.now + RECHECK), |_| false);
         }
     }
 
@@ -244,7 +251,10 @@ impl Sim {
             }
             match due {
                 Due::Frame(seat) => self.nodes[seat].frame(&mut self.cx, &self.relay),
-                Due::Wake(seat) => self.nodes[seat].wake(&mut self.cx, &self.relay),
+                Due::Wake(seat, since) if self.nodes[seat].has_slept_since(since) => {
+                    self.nodes[seat].wake(&mut self.cx, &self.relay)
+                }
+                Due::Wake(..) => {}
                 Due::Relay(due) => self.relay.handle(&mut self.cx, &mut self.nodes, due),
             }
             self.report_faults();

@@ -18,6 +18,10 @@ impl Rewriter<'_> {
             |statement: &Stmt| !self.uses(|scan| scan.visit_stmt(statement)).needs_shadow;
         let is_tangled = |statement: &Stmt| match statement {
             Stmt::Expr(expr, _) => self.is_tangled(expr),
+            Stmt::Macro(call) => self.is_tangled(&Expr::Macro(syn::ExprMacro {
+                attrs: Vec::new(),
+                mac: call.mac.clone(),
+            })),
             Stmt::Local(local) => {
                 local.init.as_ref().is_some_and(|init| self.is_tangled(&init.expr))
             }

@@ -4,14 +4,14 @@
 //! `match (self.timer, self.ms) { early => self.at(early.0).start(early.1) }`. A `match` keeps the
 //! arguments' temporaries alive for as long as a call would.
 
-use super::uses::is_self;
+use super::uses::{is_compound_assignment, is_self};
 use super::{Pass, Rewriter, tokens};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use sanuki_syntax::FieldKind;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{Expr, ExprMethodCall, Ident, Index};
+use syn::{Attribute, Expr, ExprMethodCall, Ident, Index};
 
 /// Why the receiver means the same after the arguments as before them.
 enum Receiver {
@@ -23,7 +23,7 @@ enum Receiver {
     At,
     /// A field that the call may copy. `self` stays borrowed while the arguments run, so rustc
     /// proves that they leave it alone.
-    Unchanged,
+    Unchanged(Expr),
 }
 
 pub(super) struct Plan {
@@ -45,10 +45,10 @@ impl Rewriter<'_> {
                 1 if inner.method == "at" => Receiver::At,
                 _ => return None,
             },
-            receiver => match self.field(receiver)? {
-                FieldKind::Collection => Receiver::Place,
-                FieldKind::Other => Receiver::Unchanged,
-                FieldKind::Primitive | FieldKind::Link => return None,
+            receiver => match self.field(receiver) {
+                Some(FieldKind::Collection) => Receiver::Place,
+                Some(FieldKind::Primitive | FieldKind::Link) => return None,
+                _ => Receiver::Unchanged(self.owner_of_place(receiver)?.clone()),
             },
         };
 
@@ -66,10 +66,65 @@ impl Rewriter<'_> {
         let applies = match receiver {
             // A class's own method needs no `Deref`, so Rust's two-phase borrows cover it.
             _ if uses.mentions == 0 || (is_own_method && only_reads) => false,
-            Receiver::Unchanged => only_reads,
+            Receiver::Unchanged(_) => only_reads,
             _ => true,
         };
         applies.then_some(Plan { receiver, hoisted })
+    }
+
+    /// The `self` of `self.field`, or of a field of that.
+    fn owner_of_place<'e>(&self, place: &'e Expr) -> Option<&'e Expr> {
+        let Expr::Field(access) = place else { return None };
+        if self.field(place).is_some() {
+            Some(&access.base)
+        } else {
+            self.owner_of_place(&access.base)
+        }
+    }
+
+    /// Does the same for the operands of an assignment whose parts have been rewritten already.
+    pub(super) fn hoist_assignment(
+        &self,
+        expr: &mut Expr,
+        value_uses_self: bool,
+        index_calls_self: bool,
+    ) {
+        let (attrs, place, value, is_compound) = match expr {
+            Expr::Assign(assign) => {
+                (&mut assign.attrs, &mut *assign.left, &mut *assign.right, false)
+            }
+            Expr::Binary(binary) if is_compound_assignment(binary.op) => {
+                (&mut binary.attrs, &mut *binary.left, &mut *binary.right, true)
+            }
+            _ => return,
+        };
+        let mut early = Early::new(Span::call_site());
+        match place {
+            // `+=` borrows its field and copies nothing, so the order cannot show.
+            _ if is_compound
+                && value_uses_self
+                && self.owner_of_place(place).is_some()
+                && self.field(place) != Some(FieldKind::Primitive) =>
+            {
+                early.take(value);
+            }
+            // The value comes before the index in `=`. In `+=` that depends on the type, so only a
+            // literal will do.
+            Expr::Index(element)
+                if index_calls_self && self.owner_of_place(&element.expr).is_some() =>
+            {
+                if !matches!(value, Expr::Lit(_)) {
+                    if is_compound {
+                        return;
+                    }
+                    early.take(value);
+                }
+                early.take(&mut element.index);
+            }
+            _ => return,
+        }
+        let attrs = std::mem::take(attrs);
+        *expr = early.before(&attrs, None, expr);
     }
 }
 
@@ -100,49 +155,67 @@ fn hoistable(rewriter: &Rewriter<'_>, call: &ExprMethodCall) -> Option<Vec<bool>
 
 impl Plan {
     pub(super) fn apply(self, call: &mut ExprMethodCall, pass: &mut Pass<'_>) -> Expr {
-        // These have the user's spans and a reserved name, since rustc would report a mistake in a
-        // hygienic local at the macro's attribute.
-        let tuple = Ident::new("__arguments", call.method.span());
-        let mut values = Vec::new();
-        let mut early = |value: TokenStream| {
-            let mut spans =
-                value.clone().into_iter().map(|token| tuple.span().located_at(token.span()));
-            let first = spans.next().unwrap_or(tuple.span());
-            let position =
-                Index { index: values.len() as u32, span: spans.last().unwrap_or(first) };
-            values.push(value);
-            Expr::Verbatim(quote_spanned!(first=> __arguments.#position))
-        };
-
-        let mut witness = None;
+        let (mut early, mut witness) = (Early::new(call.method.span()), None);
         match (self.receiver, &mut *call.receiver) {
             (
                 Receiver::Accessor,
                 Expr::MethodCall(ExprMethodCall { receiver: this, method, args, .. }),
             ) => {
-                args.push(early(quote!(#this.#method)));
+                args.push(Expr::Verbatim(quote!(#this.#method)));
+                early.take(&mut args[0]);
                 *method = Ident::new("at", method.span());
             }
             (Receiver::At, Expr::MethodCall(at)) => {
                 pass.visit_expr_mut(&mut at.args[0]);
-                at.args[0] = early(at.args[0].to_token_stream());
+                early.take(&mut at.args[0]);
             }
-            (Receiver::Unchanged, Expr::Field(field)) => witness = Some(field.base.clone()),
+            (Receiver::Unchanged(this), _) => witness = Some(this),
             _ => {}
         }
         for (argument, hoisted) in call.args.iter_mut().zip(self.hoisted) {
             pass.visit_expr_mut(argument);
             if hoisted {
-                *argument = early(argument.to_token_stream());
+                early.take(argument);
             }
         }
+        let attrs = std::mem::take(&mut call.attrs);
+        early.before(&attrs, witness, call)
+    }
+}
 
-        let span = Span::call_site().located_at(call.method.span());
+/// The values that go first, as a tuple. It has the user's spans and a reserved name, since rustc
+/// would report a mistake in a hygienic local at the macro's attribute.
+struct Early {
+    place: Span,
+    tuple: Option<Ident>,
+    values: Vec<TokenStream>,
+}
+
+impl Early {
+    fn new(place: Span) -> Self {
+        Self { place, tuple: None, values: Vec::new() }
+    }
+
+    /// Leaves an element of the tuple in the place of `value`.
+    fn take(&mut self, value: &mut Expr) {
+        let tokens = value.to_token_stream();
+        let spans: Vec<Span> = tokens.clone().into_iter().map(|token| token.span()).collect();
+        let (first, last) =
+            (*spans.first().unwrap_or(&self.place), *spans.last().unwrap_or(&self.place));
+        let hygiene = self.tuple.get_or_insert_with(|| Ident::new("__early", first)).span();
+        let position = Index { index: self.values.len() as u32, span: hygiene.located_at(last) };
+        self.values.push(tokens);
+        *value = Expr::Verbatim(quote_spanned!(hygiene.located_at(first)=> __early.#position));
+    }
+
+    /// With a `witness`, `self` stays borrowed while the values are evaluated.
+    fn before(self, attrs: &[Attribute], witness: Option<Expr>, then: &impl ToTokens) -> Expr {
+        let (span, Self { tuple, values, .. }) = (Span::call_site().located_at(self.place), self);
         Expr::Verbatim(match witness {
             Some(this) => {
-                quote_spanned!(span=> (match (&*#this, (#(#values,)*)) { (_, #tuple) => #call }))
+                quote_spanned!(span=> #(#attrs)* (match (&*#this, (#(#values,)*)) { (_, #tuple) => #then }))
             }
-            None => quote_spanned!(span=> (match (#(#values,)*) { #tuple => #call })),
+            None => quote_spanned!(span=> #(#attrs)* (match (#(#values,)*) { #tuple => #then })),
         })
     }
 }

@@ -102,7 +102,16 @@ impl VisitMut for Pass<'_> {
         if let (Some(plan), Expr::MethodCall(call)) = (plan, &mut *expr) {
             *expr = plan.apply(call, self);
         } else {
+            let uses = |part: &Expr| self.0.uses(|scan| scan.visit_expr(part));
+            let (value_uses_self, index_calls_self) = match expr {
+                Expr::Assign(assign) => (false, uses(&assign.left).calls_methods),
+                Expr::Binary(binary) if uses::is_compound_assignment(binary.op) => {
+                    (uses(&binary.right).mentions > 0, uses(&binary.left).calls_methods)
+                }
+                _ => (false, false),
+            };
             visit_mut::visit_expr_mut(self, expr);
+            self.0.hoist_assignment(expr, value_uses_self, index_calls_self);
         }
     }
 

@@ -22,15 +22,17 @@ pub(super) struct Uses {
     pub(super) has_unknown_macro: bool,
 }
 
-/// The methods of `Vec`, slices and `String` that take `&mut self`.
+/// The methods of the standard collections, `Option` and `String` that take `&mut self`, apart from
+/// those whose names end in `_mut`.
 const WRITERS: &str = "append as_mut_slice clear clone_from clone_from_slice copy_from_slice copy_within dedup dedup_by \
-    dedup_by_key drain extend extend_from_slice fill fill_with first_mut get_mut insert insert_str iter_mut last_mut pop push \
-    push_str remove replace_range reserve resize resize_with retain retain_mut reverse rotate_left rotate_right sort sort_by \
-    sort_by_key sort_unstable sort_unstable_by sort_unstable_by_key splice split_off swap swap_remove truncate";
+    dedup_by_key drain entry extend extend_from_slice fill fill_with get_or_insert get_or_insert_with insert insert_str pop \
+    pop_back pop_first pop_front pop_last push push_back push_front push_str remove replace_range reserve resize resize_with \
+    retain reverse rotate_left rotate_right sort sort_by sort_by_key sort_unstable sort_unstable_by sort_unstable_by_key \
+    splice split_off swap swap_remove take truncate";
 
 /// Macros whose arguments are ordinary expressions.
-const TRANSPARENT_MACROS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne eprintln format \
-    matches panic println unreachable vec";
+const TRANSPARENT_MACROS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne eprint eprintln \
+    format matches panic print println todo unimplemented unreachable vec write writeln";
 
 fn is_listed(list: &str, name: &Ident) -> bool {
     let name = name.to_string();
@@ -133,7 +135,12 @@ impl Visit<'_> for Scan<'_> {
             }
             Expr::MethodCall(call) => match rewriter.enclosing_field(&call.receiver) {
                 None | Some(FieldKind::Primitive | FieldKind::Link) => {}
-                Some(_) if is_listed(WRITERS, &call.method) => uses.writes = true,
+                Some(_)
+                    if is_listed(WRITERS, &call.method)
+                        || call.method.to_string().ends_with("_mut") =>
+                {
+                    uses.writes = true
+                }
                 Some(_) => {
                     uses.may_write |= !is_listed("clone contains is_empty iter len", &call.method)
                 }
@@ -152,6 +159,9 @@ impl Visit<'_> for Scan<'_> {
 
     fn visit_macro(&mut self, call: &Macro) {
         if let Some(arguments) = macro_arguments(call) {
+            let is_write = call.path.is_ident("write") || call.path.is_ident("writeln");
+            self.uses.writes |= is_write
+                && arguments.first().is_some_and(|to| self.rewriter.enclosing_field(to).is_some());
             return arguments.iter().for_each(|argument| self.visit_expr(argument));
         }
         let mentions = tokens::mentions(call.tokens.clone(), "self");

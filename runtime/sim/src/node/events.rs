@@ -61,6 +61,12 @@ impl EventQueue {
         self.line.is_empty() && self.over_rate.is_empty()
     }
 
+    /// Time asleep earns no turns.
+    pub(super) fn postpone(&mut self, by: Micros) {
+        self.over_rate.reschedule(|at, _| Some(at + by));
+        self.limiters.values_mut().for_each(|limiter| limiter.postpone(by));
+    }
+
     /// When the next event may leave, if there is room. Moves those whose turn has come into line.
     #[inline]
     pub(super) fn next_time(&mut self, now: Micros) -> Micros {

@@ -23,6 +23,11 @@ impl Limiter {
         }
     }
 
+    pub(super) fn postpone(&mut self, by: Micros) {
+        let (Self::Bucket { full_at: time, .. } | Self::Windows { end: time, .. }) = self;
+        *time += by;
+    }
+
     /// Books `count` turns, and returns when the last one comes. Later bookings never come sooner.
     #[inline]
     pub(super) fn book(&mut self, now: Micros, count: u64) -> Micros {

@@ -100,9 +100,6 @@ impl Node {
     }
 
     pub(crate) fn wake(&mut self, cx: &mut Context, relay: &Relay) {
-        if self.presence != Presence::Asleep {
-            return;
-        }
         let slept = cx.now - std::mem::replace(&mut self.asleep_since, NEVER);
         self.presence = Presence::Awake;
         cx.trace(self.id, |_| Happening::Woke);
@@ -113,6 +110,7 @@ impl Node {
         self.inbox.catch_up(relay, cx.now, deaf_for, misses_events);
         // The snapshots that are left may be repeats, which are news to this client.
         cx.expect_news_at(cx.now + deaf_for);
+        self.events.postpone(slept);
         if !cx.dice.flip(Point::DelayedCallsRunOn) {
             self.delayed.reschedule(|at, _| Some(at + slept));
         }

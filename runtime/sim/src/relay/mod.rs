@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::message::{ClaimId, Control, Event, RelayDue, Seat, Up};
 use crate::node::Node;
 use crate::snapshot::Snapshot;
-use crate::{Point, Presence, Quirk};
+use crate::{Happening, Point, Presence, Quirk};
 use ownership::Claim;
 use sanuki_core::{Member, ObjectId, PlayerId};
 use std::collections::{BTreeMap, VecDeque};
@@ -145,6 +145,10 @@ impl Relay {
         if is_owners {
             *newest = Some(Rc::clone(&snapshot));
             nodes[from].acknowledge(&snapshot);
+            cx.trace(snapshot.sender, |world| Happening::SnapshotAccepted {
+                object: world.path(object).to_owned(),
+                values: snapshot.values.to_vec(),
+            });
         }
 
         // A repeat is never lost, so the value that an object comes to rest at always arrives.
