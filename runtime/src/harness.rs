@@ -16,7 +16,7 @@ const NAMES: [&str; 8] = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"];
 /// Goes up with every step of the simulation.
 static PROGRESS: AtomicU64 = AtomicU64::new(0);
 
-/// `facts`, or `run WORLD_FILE PLAYERS SECONDS SEED`.
+/// `facts`, or `run WORLD_FILE PLAYERS SECONDS SEED [bots]`.
 pub fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     let number = |position: usize| arguments.get(position)?.to_str()?.parse::<u64>().ok();
@@ -33,7 +33,9 @@ pub fn main() -> ExitCode {
         ([command, file, ..], Some(players), Some(seconds), Some(seed)) if command == "run" => {
             watch(format!("seed {seed}"));
             match World::load(file) {
-                Ok(world) => run(&world, players, secs(seconds), seed, &mut out),
+                Ok(world) => {
+                    run(&world, players, secs(seconds), seed, arguments.len() > 5, &mut out)
+                }
                 Err(mistakes) => Ok(fail(format_args!("{mistakes}"))),
             }
         }
@@ -86,6 +88,7 @@ fn run(
     players: u64,
     length: Duration,
     seed: u64,
+    with_bots: bool,
     out: &mut dyn Write,
 ) -> io::Result<ExitCode> {
     let mut run = Run {
@@ -94,6 +97,9 @@ fn run(
         out,
     };
     let gap = ms(1_000.min(4_000 / players)).min(length / 2 / players as u32);
+    if with_bots {
+        run.sim.start_bots();
+    }
     let mut admitted = Vec::new();
     for number in 0..players as usize {
         let name = NAMES

@@ -49,7 +49,7 @@ pub use sanuki_sim as sim;
 
 /// Everything that a world and its tests need.
 pub mod prelude {
-    pub use crate::sim::{Happening, Lane, Options, Presence, Profile, Sim, ms, secs};
+    pub use crate::sim::{Happening, Lane, Options, Presence, Profile, Refusal, Sim, ms, secs};
     pub use crate::{Callback, Description, Event, Link, Syncable, Target, World};
     pub use crate::{behaviour, external, hook, methods, network_callable, overrides, protected};
     pub use sanuki_engine::*;

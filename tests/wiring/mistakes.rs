@@ -38,7 +38,7 @@ fn every_mistake_is_shown_at_its_line_with_the_nearest_name() {
             "6: `Clock` on \"C\" is missing its link `board` | add `board = \"path/of/an/object\"`, or make the field an `Option`",
             "7: `round_ms` takes a whole number from -2147483648 to 2147483647, not text",
             "9: `round_ms` takes a whole number from -2147483648 to 2147483647, not 3000000000",
-            "10: \"C\" has no `Board` | add `[objects.\"C\".Board]`, or link to another object",
+            "10: \"C\" has no `Board` | give that object a `Board` table, or link to another",
             "12: objects have no key `activ`; a component's fields go in the component's own table | did you mean `active`?",
             "13: `construct` must be `true` or `false`",
         ]

@@ -20,6 +20,9 @@ pub struct Run {
     /// Decides latencies, frame rates and all else that VRChat leaves open
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
+    /// Have the players use whatever is usable
+    #[arg(long)]
+    bots: bool,
 }
 
 impl Run {
@@ -30,6 +33,7 @@ impl Run {
         command
             .arg(world::file_path(&project))
             .args([self.players, self.seconds, self.seed].map(|number| number.to_string()));
+        command.args(self.bots.then_some("bots"));
         let status = command
             .status()
             .map_err(|error| Failure::new(format!("cannot run the compiled world: {error}")))?;

@@ -101,9 +101,7 @@ fn check_fields(
         else {
             continue;
         };
-        let takes_nothing = table.methods.iter().filter(|method| {
-            method.callable.as_ref().is_none_or(|callable| callable.params.is_empty())
-        });
+        let takes_nothing = table.methods.iter().filter(|method| method.is_handler());
         let (handlers, name) = (
             takes_nothing.map(|method| method.name.as_str()),
             syn::ext::IdentExt::unraw(callback).to_string(),

@@ -114,7 +114,9 @@ impl Modules<'_> {
                     }),
                     _ => None,
                 };
-                dispatched.push(MethodTable { name: method.table_name(), callable });
+                let event_name =
+                    method.event_name().filter(|_| callable.is_none()).map(String::from);
+                dispatched.push(MethodTable { name: method.table_name(), callable, event_name });
             }
             overrides.extend(
                 block
@@ -161,7 +163,7 @@ impl Modules<'_> {
     fn syncable(&mut self, origin: Origin, class: ClassId, ty: &syn::Type) -> Option<Type> {
         let found = self.table_type(origin.module, class, ty).and_then(|found| match found.kind {
             Kind::Scalar(_) | Kind::Enum(_) => Ok(found),
-            Kind::Link(_) | Kind::OptionalLink(_) => Err(Unfit::Unsupported),
+            Kind::Link(_) | Kind::OptionalLink(_) | Kind::Callback => Err(Unfit::Unsupported),
         });
         self.fit(origin, ty, found, UNSYNCABLE)
     }

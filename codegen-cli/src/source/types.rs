@@ -102,6 +102,7 @@ impl Modules<'_> {
                     "Option",
                     [Resolved::Type(Type { shape: Shape::One, kind: Kind::Link(class) })],
                 ) => one(Kind::OptionalLink(*class)),
+                ("Callback", []) => one(Kind::Callback),
                 ("Vec", [element]) => several(Shape::List, element),
                 (name, _) => one(Kind::Scalar(Scalar::named(name).ok_or(Unfit::Unsupported)?)),
             },

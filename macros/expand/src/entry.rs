@@ -61,6 +61,10 @@ fn on_struct(marker: Marker, arguments: TokenStream, input: TokenStream) -> Toke
     reporting(|errors| {
         let mut item = match errors.take(syn::parse2(input.clone())) {
             Some(Item::Struct(item)) => item,
+            Some(Item::Enum(item)) if marker == Marker::External => {
+                sanuki_syntax::external_enum(arguments, &item, errors);
+                return Some(input);
+            }
             Some(other) => {
                 sanuki_syntax::not_a_struct(&other, errors);
                 return Some(if let Item::Impl(_) = other {

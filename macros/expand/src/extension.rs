@@ -15,7 +15,8 @@ pub(crate) fn expand_extension(
     if extension.outline.kind.is_none() {
         return on_value(extension, block);
     }
-    let (Extension { name, outline }, Methods { attrs, class, methods, rest }) = (extension, block);
+    let (Extension { name, outline }, Methods { attrs, class, methods, rest, .. }) =
+        (extension, block);
     for entry in rest {
         errors.at(entry, "an extension holds methods only; a static member takes `&self` and names its type in `static_of`");
     }
@@ -46,9 +47,12 @@ pub(crate) fn expand_extension(
     });
     let (docs, calls) = (shims.iter().map(Shim::public_attrs), shims.iter().map(Shim::forward));
     let signatures: Vec<TokenStream> = shims.iter().map(Shim::public_signature).collect();
+    let recorded = crate::tables::recorded(block);
     quote! {
         #(#attrs)*
         pub trait #name<__B> { #(#docs #signatures;)* }
+
+        #recorded
 
         const _: () = {
             #(#bodies)*

@@ -8,6 +8,7 @@ mod entry;
 mod enums;
 mod extension;
 mod methods;
+mod operators;
 mod rewrite;
 mod shim;
 mod tables;

@@ -5,16 +5,17 @@
 
 use crate::rewrite::Rewriter;
 use crate::shim::Shim;
-use crate::{shadow_path, tables};
+use crate::{operators, shadow_path, tables};
 use proc_macro2::TokenStream;
 use quote::quote;
 use sanuki_syntax::{Errors, Methods, Outline, Receiver};
 
 /// Expands a class's methods. A body that cannot work is added to `errors`.
 pub fn expand_methods(block: &Methods, outline: &Outline, errors: &mut Errors) -> TokenStream {
-    let Methods { attrs, class, methods, rest } = block;
+    let Methods { attrs, class, methods, rest, plain_members } = block;
     if outline.kind.is_none() {
-        return quote!(#(#attrs)* impl #class { #(#rest)* });
+        let operators = plain_members.iter().map(|member| operators::expand(class, member));
+        return quote!(#(#attrs)* impl #class { #(#rest)* } #(#operators)*);
     }
     let shadow = shadow_path(class);
     let rewriter = Rewriter::new(block, outline);
@@ -36,7 +37,7 @@ pub fn expand_methods(block: &Methods, outline: &Outline, errors: &mut Errors) -
     let (on_mut, on_ref) = (bodies(quote!(Mut), &on_mut), bodies(quote!(Ref), &on_ref));
 
     let public = shims.iter().filter_map(Shim::public);
-    let tables = tables::expand(block, &shims);
+    let (tables, recorded) = (tables::expand(block, &shims), tables::recorded(block));
     quote! {
         #(#attrs)*
         impl #class {
@@ -53,5 +54,6 @@ pub fn expand_methods(block: &Methods, outline: &Outline, errors: &mut Errors) -
         }
 
         #tables
+        #recorded
     }
 }

@@ -70,24 +70,39 @@ impl<'a> Shim<'a> {
     pub(crate) fn body(&self, rewriter: &Rewriter<'_>) -> TokenStream {
         let Function { attrs, sig, body, .. } = &self.method.function;
         let signature = self.hidden_signature(rewriter.name_self(sig.inputs.to_token_stream()));
-        let Some(body) = body.as_ref().filter(|_| !self.broken) else {
+        if self.broken {
             return quote!(#[allow(unused)] #signature { ::core::unreachable!() });
-        };
+        }
         let mut block = TokenStream::new();
-        body.brace_token.surround(&mut block, |inside| {
-            if self.method.external {
-                inside.extend(quote!(
-                    #[allow(unused_imports)]
-                    use ::sanuki::__private::Host as _;
-                ));
-            }
-            inside.extend(
-                rewriter.body(body, self.method.receiver == Receiver::Mut && !self.runs_on_state),
-            );
-        });
+        body.as_ref().map_or_else(Default::default, |body| body.brace_token).surround(
+            &mut block,
+            |inside| {
+                if self.method.external && !self.runs_on_state {
+                    inside.extend(quote!(
+                        #[allow(unused_imports)]
+                        use ::sanuki::__private::Host as _;
+                    ));
+                    inside.extend(self.record());
+                }
+                let may_rewrite = self.method.receiver == Receiver::Mut && !self.runs_on_state;
+                inside.extend(body.iter().map(|body| rewriter.body(body, may_rewrite)));
+            },
+        );
         let (attrs, track_caller) =
             (attrs.iter().filter(|attr| !is_for_callers(attr)), self.track_caller());
         quote!(#(#attrs)* #track_caller #signature #block)
+    }
+
+    /// Records the call as an effect. Without a body, a result comes from the test's script.
+    fn record(&self) -> Option<TokenStream> {
+        let Self { method, names, .. } = self;
+        let (this, label) = (method.function.sig.receiver()?.self_token, method.table_name());
+        let arguments = quote!(&[#(&#names as &dyn ::core::fmt::Debug),*]);
+        match (method.is_recorded(), &method.function.body) {
+            (false, _) => None,
+            (true, None) if method.returns_value() => Some(quote!(#this.__ask(#label, #arguments))),
+            (true, _) => Some(quote!(#this.__record(#label, #arguments);)),
+        }
     }
 
     pub(crate) fn hidden_signature(&self, inputs: TokenStream) -> TokenStream {

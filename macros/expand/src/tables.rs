@@ -54,6 +54,18 @@ pub(crate) fn expand(block: &Methods, shims: &[Shim<'_>]) -> TokenStream {
     }
 }
 
+/// Registers the members whose calls are recorded, so that a test cannot misspell one unnoticed.
+pub(crate) fn recorded(block: &Methods) -> Option<TokenStream> {
+    let class = &block.class;
+    let names: Vec<String> = block
+        .methods
+        .iter()
+        .filter(|method| method.is_recorded())
+        .map(Method::table_name)
+        .collect();
+    (!names.is_empty()).then(|| quote!(::sanuki::__private::submit!(::sanuki::__private::Recorded::of::<#class>(&[#(#names),*]));))
+}
+
 /// The constant that holds a hook's position in its class's table.
 pub(crate) fn hook_constant(method: &Method) -> Ident {
     format_ident!("__hook_{}", method.name(), span = Span::call_site())
@@ -96,7 +108,14 @@ fn dispatch(class: &Path, dispatched: &[&Shim<'_>]) -> Option<TokenStream> {
                         #this.#name(#(#names),*);
                     }),
                 ),
-                _ => (quote!(_class.handler(#label);), quote!(#index => #this.#name(),)),
+                _ => {
+                    let event =
+                        method.event_name().map_or(quote!(None), |name| quote!(Some(#name)));
+                    (
+                        quote!(_class.handler(#label, ::core::option::Option::#event);),
+                        quote!(#index => #this.#name(),),
+                    )
+                }
             }
         })
         .unzip();

@@ -5,7 +5,7 @@ use crate::{Errors, Field, Marker};
 use darling::{FromMeta, util::Flag};
 use proc_macro2::TokenStream;
 use sanuki_schema::{ClassKind, SyncMode};
-use syn::{Fields, Item, ItemStruct, LitStr, Path, parse_quote};
+use syn::{Fields, Item, ItemEnum, ItemStruct, LitStr, Path, parse_quote};
 
 /// A struct that is a class, or a value type of the engine.
 pub struct Class {
@@ -55,6 +55,9 @@ pub(crate) const KINDS: [(&str, Option<ClassKind>); 5] = [
     ("value", None),
 ];
 
+const MISSING_NAME: &str =
+    "give the type's full C# name, as in `#[external(name = \"UnityEngine.Light\")]`";
+
 impl Class {
     /// Reads a struct, given the arguments of its marker.
     pub fn read(
@@ -77,7 +80,7 @@ impl Class {
             Marker::External => {
                 let ExternalOptions { name, kind, extends, sync } = options(arguments, errors);
                 let name = name.unwrap_or_else(|| {
-                    errors.at(&item.ident, "give the type's full C# name, as in `#[external(name = \"UnityEngine.Light\")]`");
+                    errors.at(&item.ident, MISSING_NAME);
                     LitStr::new("", item.ident.span())
                 });
                 let kind = kind
@@ -105,6 +108,23 @@ impl Class {
             _ => None,
         })
     }
+}
+
+/// Checks the arguments of `#[external]` on an enum, and returns its name in C#.
+pub fn external_enum(
+    arguments: TokenStream,
+    item: &ItemEnum,
+    errors: &mut Errors,
+) -> Option<LitStr> {
+    #[derive(Default, FromMeta)]
+    struct EnumOptions {
+        name: Option<LitStr>,
+    }
+    let EnumOptions { name } = options(arguments, errors);
+    if name.is_none() {
+        errors.at(&item.ident, MISSING_NAME);
+    }
+    name
 }
 
 /// Records why `item` cannot be a class.

@@ -18,10 +18,10 @@ mod types;
 
 pub use attrs::Marker;
 pub use block::{Entry, Function, ImplBlock};
-pub use class::{Class, not_a_struct};
+pub use class::{Class, external_enum, not_a_struct};
 pub use enums::Enum;
 pub use field::{Field, Synced};
-pub use member::{Form, Member};
+pub use member::{Form, Member, PlainMember, operator_trait};
 pub use method::{Method, Receiver, Role};
 pub use methods::{Extension, Methods};
 pub use outline::{FieldKind, Outline};

@@ -14,6 +14,18 @@ pub struct Member {
     pub static_of: Option<String>,
     /// Whether using it can run behaviours before it returns.
     pub reenters: bool,
+    /// Whether each use is recorded as an effect, as it is for any member without a body.
+    pub recorded: bool,
+}
+
+/// A member of a value type, or a static one: a function or constant that needs no client.
+pub struct PlainMember {
+    /// What it is in C#.
+    pub member: Member,
+    /// Its signature. A constant has that of a function that returns it.
+    pub sig: Signature,
+    /// The attributes that are Rust's own.
+    pub attrs: Vec<Attribute>,
 }
 
 /// The kinds of member that C# has.
@@ -25,6 +37,8 @@ pub enum Form {
     Property(String),
     /// A constructor.
     Constructor,
+    /// An implicit conversion.
+    Conversion,
     /// An operator, by symbol.
     Operator(String),
     /// An event that Udon raises, by name. It is a hook in Rust.
@@ -36,38 +50,76 @@ struct Options {
     method: Option<LitStr>,
     property: Option<LitStr>,
     constructor: Flag,
+    conversion: Flag,
     operator: Option<LitStr>,
     event: Option<LitStr>,
     static_of: Option<LitStr>,
     reenters: Flag,
+    recorded: Flag,
 }
 
 impl Member {
     pub(crate) fn read(attr: &Attribute, sig: &Signature, errors: &mut Errors) -> Option<Self> {
         let before = errors.count();
-        let Options { method, property, constructor, operator, event, static_of, reenters } =
-            options_of(attr, errors);
+        let Options {
+            method,
+            property,
+            constructor,
+            conversion,
+            operator,
+            event,
+            static_of,
+            reenters,
+            recorded,
+        } = options_of(attr, errors);
         let text = |literal: Option<LitStr>| literal.map(|literal| literal.value());
         let forms = [
             text(method).map(Form::Method),
             text(property).map(Form::Property),
             constructor.is_present().then_some(Form::Constructor),
+            conversion.is_present().then_some(Form::Conversion),
             text(operator).map(Form::Operator),
             text(event).map(Form::Event),
         ];
         let mut forms = forms.into_iter().flatten();
         let (Some(form), None) = (forms.next(), forms.next()) else {
             if errors.count() == before {
-                errors.at(attr.path(), "give one of `method = \"Name\"`, `property = \"name\"`, `constructor`, `operator = \"+\"` and `event = \"Name\"`");
+                errors.at(attr.path(), "give one of `method = \"Name\"`, `property = \"name\"`, `constructor`, `conversion`, `operator = \"+\"` and `event = \"Name\"`");
             }
             return None;
         };
         let takes_mut = sig.receiver().is_some_and(|receiver| {
             matches!(receiver.kind, syn::ReceiverKind::Reference(_, _, Some(_)))
         });
+        if matches!(&form, Form::Operator(symbol) if operator_trait(symbol, sig.inputs.len()).is_none())
+        {
+            errors.at(
+                attr.path(),
+                "an operator is `+`, `-`, `*`, `/` or `==` with two operands, or `-` with one",
+            );
+            return None;
+        }
         if reenters.is_present() && !takes_mut {
             errors.at(&sig.ident, "a member that can run behaviours takes `&mut self`");
         }
-        Some(Self { form, static_of: text(static_of), reenters: reenters.is_present() })
+        Some(Self {
+            form,
+            static_of: text(static_of),
+            reenters: reenters.is_present(),
+            recorded: recorded.is_present(),
+        })
     }
+}
+
+/// The Rust trait for a C# operator with this many operands.
+pub fn operator_trait(symbol: &str, operands: usize) -> Option<&'static str> {
+    Some(match (symbol, operands) {
+        ("+", 2) => "Add",
+        ("-", 2) => "Sub",
+        ("*", 2) => "Mul",
+        ("/", 2) => "Div",
+        ("-", 1) => "Neg",
+        ("==", 2) => "PartialEq",
+        _ => return None,
+    })
 }

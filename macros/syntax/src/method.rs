@@ -72,7 +72,7 @@ impl Method {
         if !external && !check_name(&sig.ident, errors) {
             return None;
         }
-        if function.body.is_none() {
+        if function.body.is_none() && !external {
             errors.at(&sig.ident, "this method needs a body");
             function.body = Some(syn::parse_quote!({ ::core::unreachable!() }));
         }
@@ -86,6 +86,13 @@ impl Method {
 
         let mut method = Self { function, receiver, role: Role::Plain, external, member };
         method.role = method.read_role(marks, mode, errors);
+        if method.function.body.is_none() && method.returns_borrow() {
+            errors.at(
+                &method.function.sig.output,
+                "a test scripts this member's result, so it must be an owned value",
+            );
+            return None;
+        }
         Some(method)
     }
 
@@ -186,6 +193,19 @@ impl Method {
             FnArg::Typed(typed) => Some(&*typed.ty),
             FnArg::Receiver(_) => None,
         })
+    }
+
+    /// Whether each call is recorded as an effect.
+    pub fn is_recorded(&self) -> bool {
+        self.function.body.is_none() || self.member.as_ref().is_some_and(|member| member.recorded)
+    }
+
+    /// The name by which Udon can call it, if it is a method of a C# type.
+    pub fn event_name(&self) -> Option<&str> {
+        match &self.member {
+            Some(Member { form: Form::Method(name), static_of: None, .. }) => Some(name),
+            _ => None,
+        }
     }
 
     /// Whether it has a `pub` of any kind.

@@ -2,11 +2,11 @@
 
 use crate::attrs::{Marks, ON_METHODS, Written, options, word};
 use crate::class::KINDS;
-use crate::{Entry, Errors, FieldKind, ImplBlock, Marker, Method, Outline};
+use crate::{Entry, Errors, FieldKind, ImplBlock, Marker, Member, Method, Outline, PlainMember};
 use darling::FromMeta;
 use proc_macro2::TokenStream;
 use sanuki_schema::{ClassKind, SyncMode};
-use syn::{Attribute, Ident, Path, Type};
+use syn::{Attribute, Ident, ImplItem, ImplItemConst, Path, Type, parse_quote};
 
 /// A class's block of methods.
 pub struct Methods {
@@ -18,6 +18,8 @@ pub struct Methods {
     pub methods: Vec<Method>,
     /// Constants and associated functions, which stay on the struct.
     pub rest: Vec<Entry>,
+    /// What those of them that have `#[member]` are in C#.
+    pub plain_members: Vec<PlainMember>,
 }
 
 /// `#[external(extension = Trait)]`: members added to a type that is declared elsewhere.
@@ -81,33 +83,70 @@ impl Methods {
         errors: &mut Errors,
     ) -> Option<Self> {
         let class = block.class(errors)?.clone();
-        let (mut methods, mut rest) = (Vec::new(), Vec::new());
+        let mut read = Self {
+            attrs: block.attrs,
+            class,
+            methods: Vec::new(),
+            rest: Vec::new(),
+            plain_members: Vec::new(),
+        };
         for entry in block.entries {
-            let Entry::Function(mut function) = entry else {
-                rest.push(entry);
-                continue;
-            };
-            let marks = Marks::take(&mut function.attrs, &ON_METHODS, errors);
-            if outline.kind.is_none() || function.sig.receiver().is_none() {
-                match marks.first() {
-                    Some(("member", attr)) if marker == Marker::External => {
-                        drop(crate::Member::read(attr, &function.sig, errors))
+            match entry {
+                Entry::Function(mut function)
+                    if outline.kind.is_some() && function.sig.receiver().is_some() =>
+                {
+                    let marks = Marks::take(&mut function.attrs, &ON_METHODS, errors);
+                    if outline.field(&function.sig.ident) == Some(FieldKind::Link) {
+                        errors.at(&function.sig.ident, "the link field of this name has an accessor already; rename the method");
+                    } else {
+                        read.methods.extend(Method::read(
+                            marker,
+                            *function,
+                            &marks,
+                            outline.sync,
+                            errors,
+                        ));
                     }
-                    Some((name, attr)) => errors
-                        .at(attr.path(), format!("`#[{name}]` needs a method; add `&mut self`")),
-                    None => {}
                 }
-                rest.push(Entry::Function(function));
-            } else if outline.field(&function.sig.ident) == Some(FieldKind::Link) {
-                errors.at(
-                    &function.sig.ident,
-                    "the link field of this name has an accessor already; rename the method",
-                );
-            } else {
-                methods.extend(Method::read(marker, *function, &marks, outline.sync, errors));
+                plain => read.add_plain(marker, plain, errors),
             }
         }
-        Some(Self { attrs: block.attrs, class, methods, rest })
+        Some(read)
+    }
+
+    fn add_plain(&mut self, marker: Marker, mut entry: Entry, errors: &mut Errors) {
+        let (attrs, sig) = match &mut entry {
+            Entry::Function(function) => {
+                if function.body.is_none() {
+                    errors.at(&function.sig.ident, "this needs a body; only a method of a component, an object or a handle can be recorded");
+                    function.body = Some(parse_quote!({ ::core::unreachable!() }));
+                }
+                (&mut function.attrs, function.sig.clone())
+            }
+            Entry::Other(item) => match &mut **item {
+                ImplItem::Const(ImplItemConst { attrs, ident, ty, .. })
+                    if marker == Marker::External =>
+                {
+                    (attrs, parse_quote!(fn #ident() -> #ty))
+                }
+                _ => return self.rest.push(entry),
+            },
+        };
+        match Marks::take(attrs, &ON_METHODS, errors).first() {
+            Some(("member", attr)) if marker == Marker::External => {
+                let member = Member::read(attr, &sig, errors);
+                self.plain_members.extend(member.map(|member| PlainMember {
+                    member,
+                    sig,
+                    attrs: attrs.clone(),
+                }));
+            }
+            Some((name, attr)) => {
+                errors.at(attr.path(), format!("`#[{name}]` needs a method; add `&mut self`"))
+            }
+            None => {}
+        }
+        self.rest.push(entry);
     }
 
     /// The class's dispatch table.

@@ -1,6 +1,6 @@
 //! The Rust types that tables can describe, and their conversions to and from [`Value`].
 
-use crate::{Class, Link, Value, registry::ClassIds};
+use crate::{Callback, Class, Link, Value, registry::ClassIds};
 use sanuki_schema::{EnumTable, Kind, Scalar, Shape, Type};
 
 /// A type that has a [`Type`] and converts to a [`Value`].
@@ -95,6 +95,9 @@ impl<C: Class> Inspectable for Vec<Link<C>> {}
 #[diagnostic::do_not_recommend]
 impl<C: Class> Inspectable for Vec<Option<Link<C>>> {}
 
+#[diagnostic::do_not_recommend]
+impl Inspectable for Vec<Callback> {}
+
 macro_rules! primitives {
     ($($ty:ident: $scalar:ident as $variant:ident,)*) => {$(
         impl Data for $ty {
@@ -186,6 +189,23 @@ impl<C: Class> Data for Option<Link<C>> {
         match value {
             Value::Link(id) => id.map(Link::from_id),
             _ => value.mismatch("Link"),
+        }
+    }
+}
+
+impl Data for Callback {
+    fn ty(_: &ClassIds) -> Type {
+        Type::one(Kind::Callback)
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Callback(*self)
+    }
+
+    fn from_value(value: &Value) -> Self {
+        match value {
+            Value::Callback(callback) => *callback,
+            _ => value.mismatch("Callback"),
         }
     }
 }

@@ -11,6 +11,7 @@ mod class;
 mod client;
 mod data;
 mod diagnostic;
+mod effects;
 mod field;
 mod inheritance;
 mod link;
@@ -26,6 +27,7 @@ pub use class::{Class, Extends, Pooled};
 pub use client::*;
 pub use data::{Element, Inspectable, Syncable};
 pub use diagnostic::{Diagnostic, Place, SourceFile};
+pub use effects::{Answer, Answers, Effect, Receiver};
 pub use link::Link;
 pub use method::{
     Arguments, Callable, Callback, Event, Handler, IntoCallable, IntoHandler, MethodId, Payload,
@@ -44,6 +46,7 @@ pub use world::*;
 pub mod __private {
     pub use crate::class::{Class, Extends, NoBase, Pooled};
     pub use crate::data::{Data, Element, Inspectable, Syncable, enum_type};
+    pub use crate::effects::Recorded;
     pub use crate::field::FieldRef;
     pub use crate::inheritance::{Ancestry, Members};
     pub use crate::link::Link;

@@ -50,6 +50,7 @@ impl ClassIds {
 /// The code of one class.
 #[derive(Clone)]
 struct Level {
+    class: TypeId,
     new_state: fn() -> Box<dyn State>,
     dispatch: Dispatch,
     /// Every hook as this class sees it, by the level that declares it.
@@ -73,14 +74,22 @@ impl Declaration<'_> {
     }
 
     /// Declares a method that takes nothing.
-    pub fn handler(&mut self, name: &str) {
-        self.methods.push(MethodTable { name: name.to_owned(), callable: None });
+    pub fn handler(&mut self, name: &str, event_name: Option<&str>) {
+        self.methods.push(MethodTable {
+            name: name.to_owned(),
+            callable: None,
+            event_name: event_name.map(String::from),
+        });
     }
 
     /// Declares a network callable.
     pub fn callable<C, A>(&mut self, name: &str, method: Callable<C, A>, rate: u8) {
         let callable = tables::Callable { rate, params: (method.types)(self.classes) };
-        self.methods.push(MethodTable { name: name.to_owned(), callable: Some(callable) });
+        self.methods.push(MethodTable {
+            name: name.to_owned(),
+            callable: Some(callable),
+            event_name: None,
+        });
     }
 
     /// Declares a hook with its default body.
@@ -118,8 +127,13 @@ fn declare<C: Class>(classes: &ClassIds, levels: &[Level]) -> (ClassTable, Level
         })
         .unzip();
 
-    let level =
-        Level { new_state: || Box::new(C::default()), dispatch: |_, _, _| {}, hooks, on_change };
+    let level = Level {
+        class: TypeId::of::<C>(),
+        new_state: || Box::new(C::default()),
+        dispatch: |_, _, _| {},
+        hooks,
+        on_change,
+    };
     let mut declaration =
         Declaration { classes, methods: Vec::new(), overrides: Vec::new(), level };
     C::declare(&mut declaration);
@@ -171,7 +185,9 @@ impl ClassInfo {
 
     /// Whether the class is `C` or descends from it.
     pub fn extends<C: Class>(&self) -> bool {
-        self.lineage.get(usize::from(C::LEVELS - 1)).is_some_and(|(id, _)| *id == class_id::<C>())
+        self.lineage
+            .get(usize::from(C::LEVELS - 1))
+            .is_some_and(|(_, level)| level.class == TypeId::of::<C>())
     }
 
     /// The class's synced fields, the base's first.
@@ -182,6 +198,30 @@ impl ClassInfo {
     /// The table entry of one of the class's methods.
     pub fn method(&self, method: MethodId) -> &'static MethodTable {
         &schema()[self.lineage[usize::from(method.level)].0].methods[usize::from(method.index)]
+    }
+
+    /// The stand-in for the third-party C# method with this name, if it takes nothing.
+    pub fn event_named(&self, name: &str) -> Option<MethodId> {
+        (0..).zip(&self.lineage).filter(|(_, (id, _))| !schema()[*id].is_shipped()).find_map(
+            |(level, (id, _))| {
+                let mut methods = (0..).zip(&schema()[*id].methods);
+                methods
+                    .find(|(_, method)| method.event_name.as_deref() == Some(name))
+                    .map(|(index, _)| MethodId { level, index })
+            },
+        )
+    }
+
+    /// The level, the position and the table entry of each inspector field.
+    pub(crate) fn inspector_fields(
+        &self,
+    ) -> impl Iterator<Item = (u8, usize, &'static FieldTable)> {
+        (0..).zip(&self.lineage).flat_map(|(level, (id, _))| {
+            let fields = schema()[*id].fields.iter().enumerate();
+            fields
+                .filter(|(_, table)| table.source == tables::Source::Inspector)
+                .map(move |(index, table)| (level, index, table))
+        })
     }
 
     /// Whether the class or an ancestor overrides the hook with this name.
@@ -261,4 +301,8 @@ pub(crate) fn class_id<C: Class>() -> ClassId {
 
 pub(crate) fn class_info(class: ClassId) -> &'static ClassInfo {
     &REGISTRY.classes[class.0]
+}
+
+pub(crate) fn id_of(class: TypeId) -> ClassId {
+    REGISTRY.ids.0[&class]
 }

@@ -4,9 +4,10 @@
 //! [`Open`], which derefs to the fields of the class whose method is running.
 
 use crate::client::calls::Call;
-use crate::{Class, Client, ComponentId, Link};
+use crate::{Class, Client, ComponentId, Effect, Link};
 use sanuki_schema::ClassKind;
 use std::any::Any;
+use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -166,6 +167,22 @@ impl<B: Read, C, V> Host<B> for Open<B, C, V> {
 impl<B: Read, C, V> Open<B, C, V> {
     pub fn __state<D: Class>(&self) -> &D {
         self.client.state(ComponentId(self.id))
+    }
+
+    #[track_caller]
+    pub fn __record(&self, member: &'static str, arguments: &[&dyn Debug])
+    where
+        C: Class,
+    {
+        self.client.record(Effect::new(self.this(), member, arguments));
+    }
+
+    #[track_caller]
+    pub fn __ask<T: 'static>(&self, member: &'static str, arguments: &[&dyn Debug]) -> T
+    where
+        C: Class,
+    {
+        self.client.ask(Effect::new(self.this(), member, arguments))
     }
 
     pub fn __erase(&self) -> RefSelf<'_> {

@@ -100,7 +100,9 @@ impl Client {
             Target::Others => false,
             Target::Owner => owner == self.session.local,
         };
-        let leaves = target == Target::All || !runs_here;
+        // An object made while running is on no other client.
+        let is_shared = self.scene[callback.component].object.index() < self.session.owners.len();
+        let leaves = is_shared && (target == Target::All || !runs_here);
         let inline = runs_here.then(|| Arc::clone(&payload));
         let mut outgoing = leaves.then(|| Outgoing {
             callback,

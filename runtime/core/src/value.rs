@@ -19,6 +19,8 @@ pub enum Value {
     Vector([f32; 4]),
     /// The id inside a link, if it is set.
     Link(Option<u32>),
+    /// A handler of some behaviour.
+    Callback(crate::Callback),
     /// A `Vec` or an array.
     List(Vec<Value>),
 }
@@ -33,6 +35,7 @@ impl PartialEq for Value {
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Vector(a), Self::Vector(b)) => a.map(f32::to_bits) == b.map(f32::to_bits),
             (Self::Link(a), Self::Link(b)) => a == b,
+            (Self::Callback(a), Self::Callback(b)) => a == b,
             (Self::List(a), Self::List(b)) => a == b,
             _ => false,
         }
@@ -68,6 +71,7 @@ impl fmt::Display for Value {
             Self::Text(value) => write!(f, "{value:?}"),
             Self::Vector([x, y, z, w]) => write!(f, "({x}, {y}, {z}, {w})"),
             Self::Link(Some(id)) => write!(f, "#{id}"),
+            Self::Callback(callback) => write!(f, "a handler of #{}", callback.component.0),
             Self::Link(None) => f.write_str("unset"),
             Self::List(items) => {
                 let items: Vec<String> = items.iter().map(Self::to_string).collect();

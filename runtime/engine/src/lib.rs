@@ -2,33 +2,61 @@
 //! stands in for it in the simulator.
 //!
 //! Static members, such as `Networking.LocalPlayer`, need the client too, so they are methods of
-//! every behaviour: `self.local_player()`. The traits [`Networking`], [`Time`] and [`Console`] hold
-//! them.
+//! every behaviour: `self.local_player()`. The traits [`Networking`], [`Time`], [`Objects`],
+//! [`Random`] and [`Console`] hold them.
 
 // The macros name everything through `::sanuki`, which depends on this crate.
 extern crate self as sanuki;
 
+mod animator;
+mod audio;
+mod calendar;
 mod component;
 mod console;
 mod game_object;
+#[doc(hidden)]
+pub mod input;
+#[doc(hidden)]
 pub mod lifecycle;
+mod maths;
 mod networking;
+mod objects;
+mod pickup;
 mod player;
+mod random;
 mod time;
+mod transform;
 mod udon_behaviour;
+mod ui;
 mod values;
+mod video;
+mod zones;
 
-pub use component::{Component, TsComponent};
+pub use animator::{Animator, TsAnimator};
+pub use audio::{AudioClip, AudioSource, TsAudioClip, TsAudioSource};
+pub use calendar::{DateTime, TimeSpan};
+pub use component::{Component, TsComponent, TsUnityBehaviour, UnityBehaviour};
 pub use console::Console;
 pub use game_object::{GameObject, TsGameObject};
+pub use maths::{Color, Color32, Mathf, Quaternion, Vector2, Vector3, Vector4};
 pub use networking::Networking;
+pub use objects::Objects;
+pub use pickup::{Pickup, TsPickup};
 pub use player::{Player, PlayerApi, TsPlayerApi};
+pub use random::Random;
 pub use time::Time;
+pub use transform::{Transform, TsTransform};
 pub use udon_behaviour::{
     DeserializationResult, SerializationResult, TsUdonBehaviour, UdonBehaviour,
 };
-pub use values::{Color, Color32, Quaternion, Url, Vector2, Vector3, Vector4};
+pub use ui::*;
+pub use values::Url;
+pub use video::{Clip, TsVideoPlayer, VideoError, VideoPlayer};
+pub use zones::{
+    BoxCollider, Collider, SphereCollider, TsBoxCollider, TsCollider, TsSphereCollider,
+};
 
+use crate as engine;
 use sanuki_macros::external;
 
 mod __private {

@@ -1,8 +1,8 @@
 //! The steps that run behaviours from inside an engine call. Backends take them too.
 
-use crate::{TsUdonBehaviour, UdonBehaviour};
+use crate::{Collider, TsUdonBehaviour, UdonBehaviour, pickup};
 use sanuki_core::tables::ClassKind;
-use sanuki_core::{Client, ComponentId, Link, Mut, ObjectId, PlayerId, Request};
+use sanuki_core::{Avatar, Client, ComponentId, Link, Mut, ObjectId, PlayerId, Request};
 
 /// A behaviour with its engine events in reach.
 pub type Events<'a> = TsUdonBehaviour<Mut<'a, UdonBehaviour>>;
@@ -17,6 +17,13 @@ pub fn raise<T>(
         return None;
     }
     client.raise::<UdonBehaviour, T>(component, event)
+}
+
+/// Raises an event on each behaviour of an object.
+pub fn raise_on(client: &mut Client, object: ObjectId, event: impl Fn(&mut Events<'_>)) {
+    for component in client.scene.components_on(object) {
+        raise(client, component, &event);
+    }
 }
 
 /// Raises `on_enable` or `on_disable`, if the component's state calls for one.
@@ -39,11 +46,52 @@ pub(crate) fn set_enabled(client: &mut Client, component: ComponentId, enabled: 
 }
 
 pub(crate) fn set_active(client: &mut Client, object: ObjectId, active: bool) {
-    for object in client.scene.set_active(object, active) {
+    let switched = client.scene.set_active(object, active);
+    follow_switches(client, &switched);
+}
+
+/// Does what follows from objects having become active or inactive, or having been made.
+pub(crate) fn follow_switches(client: &mut Client, objects: &[ObjectId]) {
+    for &object in objects {
         client.request(Request::Switched(object));
+        if !client.scene[object].active {
+            pickup::let_go(client, object);
+        }
         for component in client.scene.components_on(object) {
             refresh(client, component);
         }
+    }
+}
+
+/// Destroys an object and all below it. Only behaviours that have started hear of it.
+pub fn destroy(client: &mut Client, top: ObjectId) {
+    if client.scene[top].destroyed {
+        return;
+    }
+    set_active(client, top, false);
+    for object in client.scene.subtree(top) {
+        for component in client
+            .scene
+            .components_on(object)
+            .filter(|&component| client.scene[component].started)
+            .collect::<Vec<_>>()
+        {
+            raise(client, component, |events| events.on_destroy());
+        }
+    }
+    client.scene.remove(top);
+}
+
+/// Raises a zone's enters and exits.
+pub fn count_heads(client: &mut Client, zone: ComponentId) {
+    client.call(Link::<Collider>::from_id(zone.0), |zone| zone.count_heads());
+}
+
+pub(crate) fn change_avatar(client: &mut Client, change: impl FnOnce(&mut Avatar)) {
+    if let Some(local) = client.session.member_mut(client.session.local) {
+        change(&mut local.avatar);
+        client.scene.has_moved = true;
+        client.request(Request::ShareAvatar);
     }
 }
 
@@ -65,10 +113,9 @@ pub fn allows_transfer(
 /// Makes the client believe in an owner, and tells the object's behaviours if that is news.
 pub fn adopt_owner(client: &mut Client, object: ObjectId, owner: PlayerId) {
     if std::mem::replace(&mut client.session.owners[object.index()], owner) != owner {
-        for component in client.scene.components_on(object) {
-            raise(client, component, |events| {
-                events.on_ownership_transferred(Link::from_id(owner.0))
-            });
+        raise_on(client, object, |events| events.on_ownership_transferred(Link::from_id(owner.0)));
+        if !client.session.owns(object) {
+            pickup::let_go(client, object);
         }
     }
 }

@@ -1,5 +1,7 @@
 use crate::game_object::object_id;
-use crate::{GameObject, Player, TsUdonBehaviour, UdonBehaviour, external, lifecycle, player};
+use crate::{
+    DateTime, GameObject, Player, Time, TsUdonBehaviour, UdonBehaviour, external, lifecycle, player,
+};
 use sanuki_core::{Link, PlayerId};
 
 /// The server's clock in seconds wraps when its milliseconds do.
@@ -70,12 +72,6 @@ impl UdonBehaviour {
             .map(|member| Link::from_id(member.id.0))
     }
 
-    /// Whether a handle may be used. A leaving player's is valid until `on_player_left` returns.
-    #[member(static_of = "VRC.SDKBase.Utilities", method = "IsValid")]
-    pub fn is_valid(&self, player: Player) -> bool {
-        player.id().is_some_and(|id| self.client().session.member(PlayerId(id)).is_some())
-    }
-
     /// Who this client believes owns an object. Just after its owner leaves, the handle is invalid.
     #[member(static_of = "VRC.SDKBase.Networking", method = "GetOwner")]
     pub fn owner_of(&self, object: Link<GameObject>) -> Player {
@@ -133,6 +129,12 @@ impl UdonBehaviour {
     #[member(static_of = "VRC.SDKBase.Networking", method = "GetServerTimeInSeconds")]
     pub fn server_time_seconds(&self) -> f64 {
         f64::from(self.server_time_ms()) / 1_000.0
+    }
+
+    /// The server's date and time.
+    #[member(static_of = "VRC.SDKBase.Networking", method = "GetNetworkDateTime")]
+    pub fn network_date_time(&self) -> DateTime {
+        self.utc_now()
     }
 
     /// The seconds from `earlier` to `later`, allowing for one wrap in between.

@@ -1,5 +1,5 @@
 use crate::game_object::object_id;
-use crate::{GameObject, external};
+use crate::{GameObject, Quaternion, Vector3, external, lifecycle};
 use sanuki_core::{Client, Link, Member, PlayerId};
 
 /// A handle to a player. Open it with `self.at(player)`.
@@ -60,6 +60,52 @@ impl PlayerApi {
     #[member(property = "isSuspended")]
     pub fn is_suspended(&self) -> bool {
         member(self.client(), self.this()).suspended
+    }
+
+    /// Where their feet are, as this client last heard.
+    #[member(method = "GetPosition")]
+    pub fn position(&self) -> Vector3 {
+        Vector3::of(member(self.client(), self.this()).avatar.pose.position.into())
+    }
+
+    /// The way that they face.
+    #[member(method = "GetRotation")]
+    pub fn rotation(&self) -> Quaternion {
+        Quaternion::of(glam::Quat::from_array(
+            member(self.client(), self.this()).avatar.pose.rotation,
+        ))
+    }
+
+    /// Moves them. As in VRChat, this does nothing for anyone but the local player.
+    #[member(method = "TeleportTo", recorded)]
+    pub fn teleport_to(&mut self, position: Vector3, rotation: Quaternion) {
+        if self.is_local() {
+            lifecycle::change_avatar(self.client_mut(), |avatar| {
+                (avatar.pose.position, avatar.pose.rotation) =
+                    (position.glam().into(), rotation.normalized().glam().into());
+            });
+        }
+    }
+
+    /// Whether they wear a headset.
+    #[member(method = "IsUserInVR")]
+    pub fn is_user_in_vr(&self) -> bool;
+
+    /// A tag that this client has put on them.
+    #[member(method = "GetPlayerTag")]
+    pub fn tag(&self, name: &str) -> Option<String> {
+        self.client()
+            .device
+            .tags
+            .get(&(member(self.client(), self.this()).id, name.to_owned()))
+            .cloned()
+    }
+
+    /// Sets one, on this client only.
+    #[member(method = "SetPlayerTag")]
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        let id = member(self.client(), self.this()).id;
+        self.client_mut().device.tags.insert((id, name.to_owned()), value.to_owned());
     }
 
     /// Whether this client believes that they own `object`.

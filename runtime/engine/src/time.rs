@@ -1,4 +1,4 @@
-use crate::{TsUdonBehaviour, UdonBehaviour, external};
+use crate::{DateTime, TsUdonBehaviour, UdonBehaviour, external};
 use sanuki_core::{Clock, Micros};
 
 fn seconds(micros: Micros) -> f64 {
@@ -42,6 +42,19 @@ impl UdonBehaviour {
     #[member(static_of = "UnityEngine.Time", property = "fixedDeltaTime")]
     pub fn fixed_delta_time(&self) -> f32 {
         seconds(Clock::FIXED_STEP) as f32
+    }
+
+    /// The date and time. Every simulated instance opens at noon on 1 January 2025.
+    #[member(static_of = "System.DateTime", property = "UtcNow")]
+    pub fn utc_now(&self) -> DateTime {
+        let clock = &self.client().session.clock;
+        DateTime::after_opening(clock.instance_age_at_load + clock.since_load())
+    }
+
+    /// The same in the player's time zone, which in the simulator is UTC.
+    #[member(static_of = "System.DateTime", property = "Now")]
+    pub fn local_now(&self) -> DateTime {
+        self.utc_now()
     }
 
     /// The number of frames since the client launched.

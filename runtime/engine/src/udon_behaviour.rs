@@ -1,11 +1,20 @@
+use crate::component::component_id;
 use crate::game_object::object_id;
-use crate::{Component, Player, external};
-use sanuki_core::{ComponentId, Request};
+use crate::{Player, UnityBehaviour, VideoError, external};
+use sanuki_core::{Callback, Request};
+use std::fmt::Debug;
 
 /// What Udon gives every behaviour. Its events are hooks: override them with `#[overrides]`.
 #[doc(alias = "UdonSharpBehaviour")]
-#[external(name = "UdonSharp.UdonSharpBehaviour", kind = behaviour, extends = Component)]
-pub struct UdonBehaviour;
+#[external(name = "UdonSharp.UdonSharpBehaviour", kind = behaviour, extends = UnityBehaviour)]
+pub struct UdonBehaviour {
+    /// What a player sees when they point at the object. Empty stands for VRChat's "Use".
+    #[inspector]
+    interaction_text: String,
+    /// Whether players are kept from using it.
+    #[inspector]
+    disable_interactive: bool,
+}
 
 /// How an attempt to send a snapshot went. It is no receipt from anyone.
 #[external(name = "VRC.Udon.Common.SerializationResult", kind = value)]
@@ -45,8 +54,55 @@ impl UdonBehaviour {
     /// The name of the behaviour's most derived class.
     #[member(method = "GetUdonTypeName")]
     pub fn type_name(&self) -> String {
-        self.client().scene[ComponentId(self.this().target())].class.table().name.clone()
+        self.client().scene[component_id(self.this())].class.table().name.clone()
     }
+
+    /// What a player sees when they point at the object.
+    #[member(property = "InteractionText")]
+    pub fn interaction_text(&self) -> String {
+        if self.interaction_text.is_empty() {
+            "Use".to_owned()
+        } else {
+            self.interaction_text.clone()
+        }
+    }
+
+    /// Sets that.
+    #[member(property = "InteractionText")]
+    pub fn set_interaction_text(&mut self, text: String) {
+        self.interaction_text = text;
+    }
+
+    /// Whether the local player is kept from using it.
+    #[member(property = "DisableInteractive")]
+    pub fn disable_interactive(&self) -> bool {
+        self.disable_interactive
+    }
+
+    /// Sets that.
+    #[member(property = "DisableInteractive")]
+    pub fn set_disable_interactive(&mut self, disabled: bool) {
+        self.disable_interactive = disabled;
+    }
+
+    /// Calls a method by its name in C#, for scripts that are not written in Rust. If the script is
+    /// declared with `#[external]` and has that method, its stand-in runs. To call a behaviour that
+    /// is written in Rust, use `invoke`.
+    #[member(method = "SendCustomEvent", reenters, recorded)]
+    pub fn send_custom_event(&mut self, name: &str) {
+        let component = component_id(self.this());
+        if let Some(method) = self.client().scene[component].class.event_named(name) {
+            self.invoke(Callback { component, method });
+        }
+    }
+
+    /// Reads a variable of such a script by name.
+    #[member(method = "GetProgramVariable")]
+    pub fn get_program_variable<T: 'static>(&self, name: &str) -> T;
+
+    /// Writes one.
+    #[member(method = "SetProgramVariable", reenters)]
+    pub fn set_program_variable<T: Debug>(&mut self, name: &str, value: T);
 
     /// The behaviour has become enabled on an active object.
     #[member(event = "OnEnable")]
@@ -121,4 +177,60 @@ impl UdonBehaviour {
     /// Runs just before `on_deserialization`, with the snapshot's times.
     #[member(event = "OnDeserialization")]
     fn on_deserialization_with(&mut self, result: DeserializationResult) {}
+
+    /// The object is being destroyed. `on_disable` has run.
+    #[member(event = "OnDestroy")]
+    fn on_destroy(&mut self) {}
+
+    /// The local player picked the object up.
+    #[member(event = "OnPickup")]
+    fn on_pickup(&mut self) {}
+
+    /// They let go of it, or it was taken from them.
+    #[member(event = "OnDrop")]
+    fn on_drop(&mut self) {}
+
+    /// They squeezed the trigger while holding it.
+    #[member(event = "OnPickupUseDown")]
+    fn on_pickup_use_down(&mut self) {}
+
+    /// They released the trigger.
+    #[member(event = "OnPickupUseUp")]
+    fn on_pickup_use_up(&mut self) {}
+
+    /// A player, local or not, came into a zone on this object.
+    #[member(event = "OnPlayerTriggerEnter")]
+    fn on_player_trigger_enter(&mut self, player: Player) {}
+
+    /// A player went out of it. One who leaves the instance inside it raises no exit.
+    #[member(event = "OnPlayerTriggerExit")]
+    fn on_player_trigger_exit(&mut self, player: Player) {}
+
+    /// This object's video player has loaded a video.
+    #[member(event = "OnVideoReady")]
+    fn on_video_ready(&mut self) {}
+
+    /// The video began from a stop.
+    #[member(event = "OnVideoStart")]
+    fn on_video_start(&mut self) {}
+
+    /// It began, or resumed.
+    #[member(event = "OnVideoPlay")]
+    fn on_video_play(&mut self) {}
+
+    /// It was paused.
+    #[member(event = "OnVideoPause")]
+    fn on_video_pause(&mut self) {}
+
+    /// It ended, or was stopped.
+    #[member(event = "OnVideoEnd")]
+    fn on_video_end(&mut self) {}
+
+    /// It ended and began again.
+    #[member(event = "OnVideoLoop")]
+    fn on_video_loop(&mut self) {}
+
+    /// It could not be loaded.
+    #[member(event = "OnVideoError")]
+    fn on_video_error(&mut self, error: VideoError) {}
 }

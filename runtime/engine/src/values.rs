@@ -1,86 +1,9 @@
-//! The engine's syncable values.
+//! How the engine's values are synced, and URLs.
 
-use crate::external;
+use crate::{Color, Color32, Quaternion, Vector2, Vector3, Vector4, external};
 use sanuki_core::__private::{ClassIds, Data, Element, Kind, Scalar, Type};
 use sanuki_core::Value;
-
-/// A point or direction on a plane.
-#[external(name = "UnityEngine.Vector2", kind = value)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Vector2 {
-    /// Right.
-    pub x: f32,
-    /// Up.
-    pub y: f32,
-}
-
-/// A point or direction in space, which is left-handed.
-#[external(name = "UnityEngine.Vector3", kind = value)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Vector3 {
-    /// Right.
-    pub x: f32,
-    /// Up.
-    pub y: f32,
-    /// Forward.
-    pub z: f32,
-}
-
-/// Four numbers.
-#[external(name = "UnityEngine.Vector4", kind = value)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Vector4 {
-    /// The first.
-    pub x: f32,
-    /// The second.
-    pub y: f32,
-    /// The third.
-    pub z: f32,
-    /// The fourth.
-    pub w: f32,
-}
-
-/// A rotation. The default is all zeros, as in C#, which is not the identity.
-#[external(name = "UnityEngine.Quaternion", kind = value)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Quaternion {
-    /// The first imaginary part.
-    pub x: f32,
-    /// The second.
-    pub y: f32,
-    /// The third.
-    pub z: f32,
-    /// The real part.
-    pub w: f32,
-}
-
-/// A colour with channels from 0 to 1.
-#[external(name = "UnityEngine.Color", kind = value)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Color {
-    /// Red.
-    pub r: f32,
-    /// Green.
-    pub g: f32,
-    /// Blue.
-    pub b: f32,
-    /// Opacity.
-    pub a: f32,
-}
-
-/// A colour with channels from 0 to 255.
-#[external(name = "UnityEngine.Color32", kind = value)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Color32 {
-    /// Red.
-    pub r: u8,
-    /// Green.
-    pub g: u8,
-    /// Blue.
-    pub b: u8,
-    /// Opacity.
-    pub a: u8,
-}
+use std::fmt;
 
 macro_rules! syncable {
     ($($name:ident { $($field:ident $index:literal),* })*) => {$(
@@ -124,7 +47,7 @@ syncable! {
 /// another player. The default is empty.
 #[doc(alias = "VRCUrl")]
 #[external(name = "VRC.SDKBase.VRCUrl", kind = value)]
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Url {
     text: String,
 }
@@ -135,6 +58,16 @@ impl Url {
     #[member(method = "Get")]
     pub fn get(&self) -> String {
         self.text.clone()
+    }
+
+    pub(crate) fn typed(text: String) -> Self {
+        Self { text }
+    }
+}
+
+impl fmt::Debug for Url {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
     }
 }
 

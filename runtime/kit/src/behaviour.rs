@@ -72,6 +72,25 @@ impl Behaviour {
         self.at(object).get_component()
     }
 
+    /// Has the root make a copy from one of its factories. See [`Root`]'s `create`.
+    pub fn ts_create(
+        &mut self,
+        factory: &str,
+        parent: Option<Link<Transform>>,
+    ) -> Link<GameObject> {
+        let root = self
+            .root
+            .expect("only a behaviour that was constructed with a root can use its factories");
+        self.at(root).create(factory, parent)
+    }
+
+    /// Destroys the behaviour's object at the end of the frame, on this client.
+    #[doc(alias = "TsDestroy")]
+    #[hook]
+    pub fn ts_destroy(&mut self) {
+        self.destroy(self.game_object());
+    }
+
     /// Whether this client believes that it owns the behaviour's object.
     #[doc(alias = "IsOwner")]
     pub fn is_owner(&self) -> bool {

@@ -1,7 +1,7 @@
 use crate::prelude::*;
 use crate::{Behaviour, Logger};
 
-/// Constructs the world, and knows its logger, its instance and its globals.
+/// Constructs the world, and knows its logger, its instance, its globals and its factories.
 ///
 /// Every world gets one, with its fields filled by wiring. A behaviour reaches it with `self.ts()`.
 #[behaviour(extends = UdonBehaviour, sync = none)]
@@ -16,6 +16,10 @@ pub struct Root {
     global_names: Vec<String>,
     #[inspector]
     globals: Vec<Link<GameObject>>,
+    #[inspector]
+    factory_names: Vec<String>,
+    #[inspector]
+    factories: Vec<Link<GameObject>>,
     starting: bool,
 }
 
@@ -57,6 +61,21 @@ impl Root {
     pub fn global_object(&self, name: &str) -> Option<Link<GameObject>> {
         let position = self.global_names.iter().position(|global| global == name)?;
         Some(self.globals[position])
+    }
+
+    /// Copies the template of the factory with this name, on this client only; puts the copy under
+    /// `parent`; activates it; and constructs its behaviours. An unknown name is a fault.
+    pub fn create(&mut self, name: &str, parent: Option<Link<Transform>>) -> Link<GameObject> {
+        let Some(position) = self.factory_names.iter().position(|factory| factory == name) else {
+            panic!("there is no factory `{name}`; the world has {:?}", self.factory_names);
+        };
+        let product = self.instantiate(self.factories[position]);
+        self.at(self.at(product).transform()).set_parent(parent, false);
+        self.at(product).set_active(true);
+        for behaviour in self.at(product).get_components_in_children::<Behaviour>(true) {
+            self.at(behaviour).ts_construct(Some(self.this()));
+        }
+        product
     }
 }
 

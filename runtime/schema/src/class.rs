@@ -67,6 +67,15 @@ pub struct MethodTable {
     pub name: String,
     /// Present if other players may call it.
     pub callable: Option<Callable>,
+    /// Its name in C#, if it stands in for a method there that can be called by name.
+    pub event_name: Option<String>,
+}
+
+impl MethodTable {
+    /// Whether it can be called with no arguments.
+    pub fn is_handler(&self) -> bool {
+        self.callable.as_ref().is_none_or(|callable| callable.params.is_empty())
+    }
 }
 
 /// What one class declares, leaving out what it inherits.
@@ -169,13 +178,17 @@ impl Schema {
                     spell(ty)
                 ));
             }
-            for (index, MethodTable { name, callable }) in table.methods.iter().enumerate() {
+            for (index, MethodTable { name, callable, event_name }) in
+                table.methods.iter().enumerate()
+            {
                 let network =
                     callable.as_ref().map_or(String::new(), |Callable { rate, params }| {
                         let params: Vec<String> = params.iter().map(spell).collect();
                         format!("({}) at {rate} a second", params.join(", "))
                     });
-                facts.insert(format!("{path}: method {index} is {name}{network}"));
+                facts.insert(format!(
+                    "{path}: method {index} is {name}{network}, in C# {event_name:?}"
+                ));
             }
             facts.extend(table.overrides.iter().map(|hook| format!("{path}: overrides {hook}")));
         }

@@ -21,6 +21,10 @@ pub const MAX_NESTING: usize = 64;
 pub const MAX_BRACKETS: usize = 256;
 /// Objects in a scene.
 pub const MAX_OBJECTS: usize = 100_000;
+/// Tables of `world.toml` once prefabs and ranges are written out.
+pub const MAX_EXPANDED_TABLES: usize = 500_000;
+/// Entries in all the lists of links and callbacks of a world.
+pub const MAX_LISTED_PATHS: usize = 1_000_000;
 /// Pool slots in a world.
 pub const MAX_POOL_SLOTS: usize = 20_000;
 /// Players in an instance at one time.

@@ -87,6 +87,8 @@ pub enum Kind {
     Link(ClassId),
     /// `Option<Link<T>>`.
     OptionalLink(ClassId),
+    /// A handler of some behaviour.
+    Callback,
 }
 
 /// How many values a field holds.
@@ -120,6 +122,7 @@ impl Type {
         let element = match &self.kind {
             Kind::Scalar(scalar) => scalar.name().to_owned(),
             Kind::Enum(table) => table.name.clone(),
+            Kind::Callback => "Callback".to_owned(),
             Kind::Link(class) => format!("Link<{}>", schema[*class].name),
             Kind::OptionalLink(class) => format!("Option<Link<{}>>", schema[*class].name),
         };

@@ -153,6 +153,15 @@ pub enum Point {
     /// How long a client has been running when it joins.
     Uptime,
 
+    /// The seed of a client's own random numbers.
+    RandomSeed,
+    /// The time to a bot's next action.
+    BotPause,
+    /// Which usable thing it uses.
+    BotAction,
+    /// What it types, or where it slides to.
+    BotValue,
+
     /// Whether a quirk is on for the run.
     Quirk,
     /// Whether a quirk that is on strikes this time.

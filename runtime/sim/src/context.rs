@@ -5,7 +5,8 @@ use crate::message::Due;
 use crate::record::Record;
 use crate::rules::Rules;
 use crate::{Happening, Point, Profile, Quirk, Step};
-use sanuki_core::{Link, Micros, PlayerId, World};
+use sanuki_core::{Answers, Link, Micros, PlayerId, World};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// What the relay and every node share.
@@ -18,7 +19,8 @@ pub(crate) struct Context {
     pub(crate) profile: Profile,
     pub(crate) rules: Rules,
     pub(crate) world: World,
-    pub(crate) layout: Layout,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) answers: Answers,
     pub(crate) record: Record,
 }
 

@@ -1,10 +1,10 @@
-//! What the backend needs to know of a world's behaviours, worked out once.
+//! What the backend needs to know of a world's components, worked out once.
 
-use sanuki_core::tables::{ClassId, SyncMode};
-use sanuki_core::{ClassInfo, ComponentId, ObjectId, Scene};
-use std::collections::BTreeMap;
+use sanuki_core::tables::SyncMode;
+use sanuki_core::{ClassInfo, Component, ComponentId, ObjectId, Scene};
+use sanuki_engine::Collider;
 
-macro_rules! broadcasts {
+macro_rules! callbacks {
     ($($variant:ident $hook:literal,)*) => {
         /// An engine event that goes to every behaviour. Only those that override it are called.
         #[derive(Clone, Copy)]
@@ -16,7 +16,9 @@ macro_rules! broadcasts {
     };
 }
 
-broadcasts! {
+callbacks! {
+    Enable "on_enable",
+    Start "start",
     FixedUpdate "fixed_update",
     Update "update",
     LateUpdate "late_update",
@@ -32,18 +34,66 @@ impl Broadcast {
         [Self::FixedUpdate, Self::Update, Self::LateUpdate, Self::PostLateUpdate];
 }
 
-/// The behaviours that listen for each [`Broadcast`].
+/// The components that the backend has to visit, by reason.
 #[derive(Clone, Default)]
-pub(crate) struct Listeners([Vec<ComponentId>; HOOKS.len()]);
+pub(crate) struct Listeners {
+    by_broadcast: [Vec<ComponentId>; HOOKS.len()],
+    pub(crate) colliders: Vec<ComponentId>,
+    /// How many of the scene's components have been looked at.
+    known: usize,
+}
 
 impl Listeners {
     #[inline]
     pub(crate) fn of(&self, broadcast: Broadcast) -> &[ComponentId] {
-        &self.0[broadcast as usize]
+        &self.by_broadcast[broadcast as usize]
+    }
+
+    /// Adds the components that are new to the scene.
+    pub(crate) fn catch_up(&mut self, scene: &Scene, interests: &Interests) {
+        for id in scene.components().skip(self.known) {
+            let overridden = interests.0[scene[id].class.id().0];
+            self.by_broadcast
+                .iter_mut()
+                .zip(overridden)
+                .filter(|(_, wanted)| *wanted)
+                .for_each(|(list, _)| list.push(id));
+            self.colliders.extend(scene[id].class.extends::<Collider>().then_some(id));
+            self.known += 1;
+        }
+    }
+
+    pub(crate) fn forget_destroyed(&mut self, scene: &Scene) {
+        for list in self.by_broadcast.iter_mut().chain([&mut self.colliders]) {
+            list.retain(|&id| !scene[scene[id].object].destroyed);
+        }
+    }
+}
+
+/// Which hooks each class overrides, by class id. Whatever is made while running is a copy of
+/// something in the scene, so only the scene's classes are filled in.
+pub(crate) struct Interests(Vec<[bool; HOOKS.len()]>);
+
+impl Interests {
+    fn new(scene: &Scene) -> Self {
+        let mut classes: Vec<&ClassInfo> = scene.components().map(|id| scene[id].class).collect();
+        classes.sort_unstable_by_key(|class| class.id());
+        classes.dedup_by_key(|class| class.id());
+        let mut interests = vec![[false; HOOKS.len()]; sanuki_core::schema().classes.len()];
+        for class in classes {
+            interests[class.id().0] = std::array::from_fn(|hook| class.overrides(HOOKS[hook]));
+        }
+        Self(interests)
+    }
+
+    #[inline]
+    pub(crate) fn wants(&self, component: &Component, broadcast: Broadcast) -> bool {
+        self.0[component.class.id().0][broadcast as usize]
     }
 }
 
 pub(crate) struct Layout {
+    pub(crate) interests: Interests,
     pub(crate) listeners: Listeners,
     /// The objects that have synced fields, in order.
     pub(crate) synced: Vec<ObjectId>,
@@ -53,21 +103,23 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(crate) fn new(scene: &Scene) -> Self {
-        let mut listeners = Listeners::default();
-        let mut overridden = BTreeMap::<ClassId, Vec<usize>>::new();
-        let mut modes = Vec::new();
-        for component in scene.components() {
-            let (class, object) = (scene[component].class, scene[component].object);
-            let hooks = overridden.entry(class.id()).or_insert_with(|| overridden_hooks(class));
-            hooks.iter().for_each(|&hook| listeners.0[hook].push(component));
-            if !class.synced_fields().is_empty() {
-                modes.push((object, class.table().sync == SyncMode::Continuous));
-            }
-        }
+        let (interests, mut listeners) = (Interests::new(scene), Listeners::default());
+        listeners.catch_up(scene, &interests);
+
+        let synced = scene
+            .components()
+            .map(|id| &scene[id])
+            .filter(|component| !component.class.synced_fields().is_empty());
+        let mut modes: Vec<_> = synced
+            .map(|component| {
+                (component.object, component.class.table().sync == SyncMode::Continuous)
+            })
+            .collect();
         // Sorting puts an object's manual behaviours first, and they decide.
         modes.sort_unstable();
         modes.dedup_by_key(|(object, _)| *object);
         Self {
+            interests,
             listeners,
             synced: modes.iter().map(|(object, _)| *object).collect(),
             continuous: modes
@@ -85,8 +137,4 @@ impl Layout {
     pub(crate) fn is_manual(&self, object: ObjectId) -> bool {
         self.synced.binary_search(&object).is_ok() && !self.is_continuous(object)
     }
-}
-
-fn overridden_hooks(class: &ClassInfo) -> Vec<usize> {
-    (0..HOOKS.len()).filter(|&hook| class.overrides(HOOKS[hook])).collect()
 }

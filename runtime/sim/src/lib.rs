@@ -5,6 +5,7 @@
 //! open is drawn from a [`Chooser`], and nothing else is random: a seed gives one run.
 
 mod agenda;
+mod bots;
 mod choice;
 mod context;
 mod layout;
@@ -12,6 +13,7 @@ mod message;
 mod node;
 mod observe;
 mod options;
+mod players;
 mod profile;
 mod record;
 mod relay;
@@ -23,8 +25,10 @@ pub use choice::{Chooser, Point, Seeded};
 pub use message::Lane;
 pub use node::Presence;
 pub use options::Options;
+pub use players::Locate;
 pub use profile::{Odds, Profile, Quirk, Span};
 pub use record::{Happening, LogLine, Step, Traffic};
+pub use sanuki_engine::input::Refusal;
 pub use story::Sim;
 
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! What travels between the clients and the relay.
 
 use crate::snapshot::Snapshot;
-use sanuki_core::{Member, Micros, ObjectId, Outgoing, PlayerId};
+use sanuki_core::{Avatar, Member, Micros, ObjectId, Outgoing, PlayerId};
 use std::rc::Rc;
 
 /// A node's position in the simulation. A player who rejoins gets a new one.
@@ -10,7 +10,7 @@ pub(crate) type Seat = usize;
 /// A kind of traffic. Each keeps its own order, and none waits for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
-    /// Joins, departures, suspensions, the master and owners.
+    /// Joins, departures, suspensions, the master, owners, and where players are and what they hold.
     Control,
     /// Snapshots of synced fields.
     State,
@@ -33,6 +33,7 @@ pub(crate) enum Up {
     Snapshot(Box<Snapshot>),
     Claim { object: ObjectId, from: PlayerId, to: PlayerId },
     Answer { object: ObjectId, claim: ClaimId, granted: bool },
+    Avatar(Box<Avatar>),
     Suspended(bool),
     Leave,
 }
@@ -56,6 +57,7 @@ pub(crate) enum Control {
     Joined(Member),
     Left(PlayerId),
     Suspended(PlayerId, bool),
+    Avatar(PlayerId, Avatar),
     Master(PlayerId),
     /// Raises the callback for the last `Master`.
     AnnounceMaster,
@@ -95,6 +97,7 @@ pub(crate) enum Due {
     Frame(Seat),
     /// The end of the nap that began then.
     Wake(Seat, Micros),
+    Bot(Seat, u32),
     Relay(RelayDue),
 }
 
@@ -120,7 +123,7 @@ impl Due {
                 snapshot.is_repeat
             }
             Self::Relay(RelayDue::Message { .. }) => false,
-            Self::Frame(_) | Self::Wake(..) | Self::Relay(_) => true,
+            Self::Frame(_) | Self::Wake(..) | Self::Bot(..) | Self::Relay(_) => true,
         }
     }
 }

@@ -109,6 +109,22 @@ pub enum Happening {
         /// The object.
         object: String,
     },
+    /// Its player did something to an object.
+    Acted {
+        /// The object.
+        object: String,
+        /// What they did.
+        action: String,
+    },
+    /// It called a recorded member of the engine.
+    Effect {
+        /// What on.
+        receiver: String,
+        /// The member's name.
+        member: &'static str,
+        /// The arguments.
+        arguments: Vec<String>,
+    },
     /// It logged a line.
     Logged(Level, String),
     /// A behaviour halted.

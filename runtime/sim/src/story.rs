@@ -1,6 +1,7 @@
 //! The verbs of a test.
 
 use crate::agenda::Agenda;
+use crate::bots::Bots;
 use crate::choice::Dice;
 use crate::context::Context;
 use crate::layout::Layout;
@@ -31,6 +32,7 @@ pub struct Sim {
     pub(crate) relay: Relay,
     /// Everyone who has ever joined, in order of id.
     pub(crate) nodes: Vec<Node>,
+    pub(crate) bots: Bots,
     seed: Option<u64>,
     tolerates_faults: bool,
 }
@@ -55,14 +57,22 @@ impl Sim {
             dice,
             profile,
             world: world.clone(),
-            layout: Layout::new(&world.template().scene),
+            layout: world.prepared(|| Layout::new(&world.template().scene)),
+            answers: Default::default(),
             record: Record {
                 logs: Vec::new(),
                 faults: Vec::new(),
                 trace: keeps_trace.then(Vec::new),
             },
         };
-        Self { cx, relay: Relay::new(instance_owner), nodes: Vec::new(), seed, tolerates_faults }
+        Self {
+            cx,
+            relay: Relay::new(instance_owner),
+            nodes: Vec::new(),
+            bots: Bots::default(),
+            seed,
+            tolerates_faults,
+        }
     }
 
     /// Lets a player in, and runs until they have loaded, have the instance's state, and are known to
@@ -92,7 +102,9 @@ impl Sim {
             self.relay.population() < MAX_PLAYERS,
             "an instance is limited to {MAX_PLAYERS} players"
         );
-        Link::from_id(self.relay.admit(&mut self.cx, &mut self.nodes, name).0)
+        let id = self.relay.admit(&mut self.cx, &mut self.nodes, name);
+        self.book_bot(self.nodes.len() - 1);
+        Link::from_id(id.0)
     }
 
     /// Closes a player's client. What it had not sent is lost, and others hear of it promptly.
@@ -255,6 +267,7 @@ impl Sim {
                     self.nodes[seat].wake(&mut self.cx, &self.relay)
                 }
                 Due::Wake(..) => {}
+                Due::Bot(seat, generation) => self.run_bot(seat, generation),
                 Due::Relay(due) => self.relay.handle(&mut self.cx, &mut self.nodes, due),
             }
             self.report_faults();
@@ -274,7 +287,7 @@ impl Sim {
 
     #[inline]
     #[track_caller]
-    fn report_faults(&self) {
+    pub(crate) fn report_faults(&self) {
         if let Some((player, time, fault)) =
             self.cx.record.faults.first().filter(|_| !self.tolerates_faults)
         {
@@ -292,7 +305,7 @@ impl Sim {
     }
 
     #[track_caller]
-    fn seat_if(&self, player: Player, allowed: &[Presence]) -> Seat {
+    pub(crate) fn seat_if(&self, player: Player, allowed: &[Presence]) -> Seat {
         let presence = self.presence(player);
         assert!(
             allowed.contains(&presence),

@@ -30,15 +30,7 @@ impl<'a> Rewriter<'a> {
 
     /// Replaces `Self` with the class.
     pub(crate) fn name_self(&self, tokens: TokenStream) -> TokenStream {
-        tokens::replace(tokens, "Self", &|span| {
-            let class = self.block.class.to_token_stream().into_iter();
-            class
-                .map(|mut token: TokenTree| {
-                    token.set_span(token.span().located_at(span));
-                    token
-                })
-                .collect()
-        })
+        name_self(&self.block.class, tokens)
     }
 
     /// The statements of a body. One that does not parse passes through, for the editor's sake.
@@ -62,6 +54,17 @@ impl<'a> Rewriter<'a> {
             .and_then(parse)
             .is_none_or(|block| !self.uses(|scan| scan.visit_block(&block)).calls_methods)
     }
+}
+
+/// Replaces `Self` with `class`.
+pub(crate) fn name_self(class: &syn::Path, tokens: TokenStream) -> TokenStream {
+    tokens::replace(tokens, "Self", &|span| {
+        let relocate = |mut token: TokenTree| {
+            token.set_span(token.span().located_at(span));
+            token
+        };
+        class.to_token_stream().into_iter().map(relocate).collect()
+    })
 }
 
 fn statements(block: &Block) -> TokenStream {

@@ -18,6 +18,8 @@ pub enum Level {
 pub enum Note {
     /// A log line.
     Log(Level, String),
+    /// An engine member was called, and its call is recorded.
+    Effect(Box<crate::Effect>),
     /// A behaviour halted.
     Fault(Box<Fault>),
 }

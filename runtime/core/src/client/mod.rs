@@ -1,6 +1,7 @@
 //! One player's copy of the world.
 
 pub(crate) mod calls;
+mod copy;
 mod fault;
 mod journal;
 mod request;
@@ -10,8 +11,8 @@ mod session;
 pub use fault::{Fault, overflow_is_checked};
 pub use journal::{Level, Note};
 pub use request::{Delay, Outgoing, Request};
-pub use scene::{Component, ComponentId, Object, ObjectId, Scene};
-pub use session::{Clock, Member, Micros, PlayerId, Session};
+pub use scene::{Component, ComponentId, Object, ObjectId, Pose, Scene};
+pub use session::{Avatar, Clock, Device, Member, Micros, PlayerId, Session};
 
 use crate::class::State;
 use crate::field::FieldRef;
@@ -30,6 +31,10 @@ pub struct Client {
     pub session: Session,
     /// What behaviours have asked of the backend, oldest first. The backend empties it.
     pub requests: Vec<Request>,
+    /// What the engine keeps for the client as a whole.
+    pub device: Device,
+    /// The results of members that have no stand-in.
+    pub answers: crate::Answers,
     /// One for each level of each component.
     states: Vec<Box<dyn State>>,
     journal: Journal,
@@ -39,13 +44,14 @@ impl Client {
     /// Opens a link to look at its target. Faults if there is none.
     #[track_caller]
     pub fn open<C: Class>(&self, link: Link<C>) -> ShadowRef<'_, C> {
-        C::shadow(Open::new(self, link.target()))
+        C::shadow(Open::new(self, self.scene.target(link)))
     }
 
     /// Opens a link to call its target. Faults if there is none.
     #[track_caller]
     pub fn open_mut<C: Class>(&mut self, link: Link<C>) -> ShadowMut<'_, C> {
-        C::shadow(Open::new(self, link.target()))
+        let id = self.scene.target(link);
+        C::shadow(Open::new(self, id))
     }
 
     /// Raises an engine event: runs `event` on a behaviour, with access to its hooks. Gives `None`

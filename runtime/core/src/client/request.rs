@@ -22,6 +22,10 @@ pub enum Request {
     },
     /// Take note that an object, or a behaviour on it, was switched on or off.
     Switched(ObjectId),
+    /// Destroy an object and all below it at the end of the frame.
+    Destroy(ObjectId),
+    /// Tell the other clients where the local player is, and what they hold.
+    ShareAvatar,
 }
 
 /// A network event that has not left its client yet.

@@ -1,4 +1,5 @@
 use crate::{Class, ClassInfo, Link};
+use sanuki_schema::ClassKind;
 use std::ops::{Index, IndexMut, Range};
 use std::{iter, sync::Arc};
 
@@ -10,6 +11,31 @@ pub struct ObjectId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ComponentId(pub u32);
 
+/// A position, a rotation as a quaternion, and a scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    /// x, y, z.
+    pub position: [f32; 3],
+    /// x, y, z, w.
+    pub rotation: [f32; 4],
+    /// x, y, z.
+    pub scale: [f32; 3],
+}
+
+impl Pose {
+    /// The rotation for Unity's Euler angles, in degrees: about z, then x, then y.
+    pub fn rotation_from_euler(degrees: [f32; 3]) -> [f32; 4] {
+        let [x, y, z] = degrees.map(f32::to_radians);
+        glam::Quat::from_euler(glam::EulerRot::YXZ, y, x, z).to_array()
+    }
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] }
+    }
+}
+
 /// A node of the scene.
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -19,6 +45,12 @@ pub struct Object {
     pub active_self: bool,
     /// Whether it and all its ancestors are active.
     pub active: bool,
+    /// Whether it is gone. Its id is never used again.
+    pub destroyed: bool,
+    /// Its layer, from 0 to 31.
+    pub layer: u8,
+    /// Relative to its parent.
+    pub pose: Pose,
     parent: Option<ObjectId>,
     children: Vec<ObjectId>,
     components: Range<u32>,
@@ -37,7 +69,7 @@ pub struct Component {
     pub awake: bool,
     /// Whether its `start` has run.
     pub started: bool,
-    /// Whether a fault has ended it.
+    /// Whether a fault, or its destruction, has ended it.
     pub halted: bool,
     first_state: usize,
 }
@@ -54,6 +86,9 @@ impl Component {
 pub struct Scene {
     objects: Vec<Object>,
     components: Vec<Component>,
+    destroyed: usize,
+    /// Whether an object or a player has moved since the backend last cleared this.
+    pub has_moved: bool,
 }
 
 macro_rules! index {
@@ -104,12 +139,79 @@ impl Scene {
 
     /// The first `C` on an object, or the object itself if `C` is a view that every object has.
     pub fn find_on<C: Class>(&self, object: ObjectId) -> Option<Link<C>> {
-        if C::KIND == sanuki_schema::ClassKind::Object {
-            return Some(Link::from_id(object.0));
+        self.all_on(object).next()
+    }
+
+    /// Every such `C`.
+    pub fn all_on<C: Class>(&self, object: ObjectId) -> impl Iterator<Item = Link<C>> {
+        let components =
+            self.components_on(object).filter(|&id| self[id].class.extends::<C>()).map(|id| id.0);
+        (C::KIND == ClassKind::Object)
+            .then_some(object.0)
+            .into_iter()
+            .chain(components)
+            .map(Link::from_id)
+    }
+
+    /// The object that a link's target is, or is on. A player is on none.
+    pub fn object_of<C: Class>(&self, link: Link<C>) -> Option<ObjectId> {
+        match C::KIND {
+            ClassKind::Behaviour | ClassKind::Component => {
+                self.components.get(link.id()? as usize).map(|component| component.object)
+            }
+            ClassKind::Object => {
+                link.id().map(ObjectId).filter(|object| object.index() < self.objects.len())
+            }
+            ClassKind::Handle => None,
         }
-        self.components_on(object)
-            .find(|&id| self[id].class.extends::<C>())
-            .map(|id| Link::from_id(id.0))
+    }
+
+    /// The number of a link's target. Faults if there is none, or if it has been destroyed.
+    #[inline]
+    #[track_caller]
+    pub fn target<C: Class>(&self, link: Link<C>) -> u32 {
+        let id = link.target();
+        if self.destroyed > 0 && self.object_of(link).is_some_and(|object| self[object].destroyed) {
+            panic!("used a {} that has been destroyed; check `self.is_valid(link)` first", C::NAME);
+        }
+        id
+    }
+
+    /// An object's parent.
+    pub fn parent(&self, object: ObjectId) -> Option<ObjectId> {
+        self[object].parent
+    }
+
+    /// An object's children, in order.
+    pub fn children(&self, object: ObjectId) -> &[ObjectId] {
+        &self[object].children
+    }
+
+    /// Makes an object the last child of another, or of none, and returns the objects that became
+    /// active or inactive by it. The new parent must not be below the object.
+    pub fn set_parent(&mut self, object: ObjectId, parent: Option<ObjectId>) -> Vec<ObjectId> {
+        if let Some(old) = std::mem::replace(&mut self[object].parent, parent) {
+            self[old].children.retain(|&child| child != object);
+        }
+        if let Some(parent) = parent {
+            self[parent].children.push(object);
+        }
+        self.set_active(object, self[object].active_self)
+    }
+
+    /// Takes an object out of the scene for good, with its components and all that is below it.
+    pub fn remove(&mut self, top: ObjectId) {
+        self.set_active(top, false);
+        self.set_parent(top, None);
+        for object in self.subtree(top) {
+            self.components_on(object).for_each(|component| self[component].halted = true);
+            (self[object].destroyed, self.destroyed) = (true, self.destroyed + 1);
+        }
+    }
+
+    /// How many objects there are, apart from those destroyed.
+    pub fn population(&self) -> usize {
+        self.objects.len() - self.destroyed
     }
 
     /// An object, then its parent, and so on up.
@@ -176,6 +278,9 @@ impl Scene {
             name: name.into(),
             active_self,
             active: false,
+            destroyed: false,
+            layer: 0,
+            pose: Pose::default(),
             parent,
             children: Vec::new(),
             components: 0..0,

@@ -1,5 +1,6 @@
-use super::ObjectId;
+use super::{ObjectId, Pose};
 use crate::Callback;
+use rand_xoshiro::{Xoshiro256PlusPlus, rand_core::SeedableRng};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// A time or a duration in microseconds.
@@ -22,6 +23,45 @@ pub struct Member {
     pub owns_instance: bool,
     /// Whether player lists count them. One who is leaving may be valid and unlisted.
     pub listed: bool,
+    /// Their body, as last heard of.
+    pub avatar: Avatar,
+}
+
+/// Where a player is, and what they hold.
+#[derive(Clone, Debug, Default)]
+pub struct Avatar {
+    /// The place of their feet, and the way that they face.
+    pub pose: Pose,
+    /// The objects of the pickups in their hands.
+    pub held: Vec<ObjectId>,
+}
+
+/// What the engine keeps for a client as a whole.
+#[derive(Clone, Debug)]
+pub struct Device {
+    /// The source of Unity's random numbers.
+    pub random: Xoshiro256PlusPlus,
+    /// When any video player last asked for a URL, on the clock since launch.
+    pub last_video_request: Option<Micros>,
+    /// The tags that behaviours have put on players. They never leave the client.
+    pub tags: BTreeMap<(PlayerId, String), String>,
+}
+
+impl Device {
+    /// A device whose random numbers come from `seed`.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            last_video_request: None,
+            tags: BTreeMap::new(),
+        }
+    }
+}
+
+impl Default for Device {
+    fn default() -> Self {
+        Self::new(0)
+    }
 }
 
 /// A client's clocks.
@@ -35,6 +75,8 @@ pub struct Clock {
     pub server_at_load: i64,
     /// How fast that estimate runs, in parts per million.
     pub drift: i64,
+    /// The time since the instance opened, when the world loaded.
+    pub instance_age_at_load: Micros,
     /// The length of a frame.
     pub frame_length: Micros,
     /// The time from the previous frame to this one.

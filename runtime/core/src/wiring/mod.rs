@@ -2,6 +2,7 @@
 //! ids. The runtime and the CLI both get theirs here.
 
 mod classes;
+mod links;
 mod objects;
 mod pools;
 mod root;
@@ -9,7 +10,7 @@ mod settings;
 
 pub use classes::check_classes;
 
-use crate::{ComponentId, Description, Diagnostic, ObjectId, Place, SourceFile, Value};
+use crate::{ComponentId, Description, Diagnostic, ObjectId, Place, Pose, SourceFile, Value};
 use sanuki_schema::{ClassId, ClassKind, FieldTable, Schema, SyncMode};
 use std::collections::{HashMap, HashSet};
 use std::hash::Hasher;
@@ -29,6 +30,8 @@ pub struct Wiring {
     pub slots: Vec<Slot>,
     /// The behaviours that the root constructs, in that order.
     pub start_order: Vec<ComponentId>,
+    /// Where players appear.
+    pub spawn: [f32; 3],
     pub(crate) by_path: HashMap<String, ObjectId>,
 }
 
@@ -41,6 +44,10 @@ pub struct WiredObject {
     pub parent: Option<ObjectId>,
     /// Whether it starts active.
     pub active: bool,
+    /// Relative to its parent.
+    pub pose: Pose,
+    /// From 0 to 31.
+    pub layer: u8,
     /// The ids of its components.
     pub components: Range<u32>,
     /// Present if anything on it uses the network. It comes from the object's path, or for a slot
@@ -62,6 +69,8 @@ pub struct WiredComponent {
     pub class: ClassId,
     /// The object that it is on.
     pub object: ObjectId,
+    /// Whether it starts enabled.
+    pub enabled: bool,
     /// The fields that do not keep their initial values.
     pub assignments: Vec<Assignment>,
 }
@@ -95,7 +104,7 @@ pub fn resolve_file(schema: &Schema, file: &SourceFile) -> Result<Wiring, Vec<Di
     let mut mistakes = Vec::new();
     match Description::from_toml(&file.text, &mut mistakes) {
         Some(description) => Resolver::new(schema, mistakes).run(&description),
-        None => Err(mistakes),
+        None => Err(in_order(mistakes)),
     }
 }
 
@@ -110,11 +119,18 @@ struct Resolver<'a> {
     mistakes: Vec<Diagnostic>,
     /// Objects with a component of an unknown class. A link to one is not a second mistake.
     incomplete: HashSet<ObjectId>,
+    listed_paths: usize,
 }
 
 impl<'a> Resolver<'a> {
     fn new(schema: &'a Schema, mistakes: Vec<Diagnostic>) -> Self {
-        Self { schema, wiring: Wiring::default(), mistakes, incomplete: HashSet::new() }
+        Self {
+            schema,
+            wiring: Wiring::default(),
+            mistakes,
+            incomplete: HashSet::new(),
+            listed_paths: 0,
+        }
     }
 
     fn run(mut self, description: &Description) -> Result<Wiring, Vec<Diagnostic>> {
@@ -122,6 +138,7 @@ impl<'a> Resolver<'a> {
         for placed in &placed {
             self.apply_settings(placed);
         }
+        self.wiring.spawn = self.triple(description.spawn.as_ref(), "spawn").unwrap_or_default();
         let root = self.place_root(&placed);
 
         let used = self.wiring.components.iter().map(|component| component.class);
@@ -138,11 +155,7 @@ impl<'a> Resolver<'a> {
             self.assign_network_ids();
             return Ok(self.wiring);
         }
-        self.mistakes.sort_by_key(|mistake| match &mistake.place {
-            Place::Bytes(bytes) => bytes.start,
-            _ => usize::MAX,
-        });
-        Err(self.mistakes)
+        Err(in_order(self.mistakes))
     }
 
     /// Records a mistake with the nearest of `candidates`.
@@ -165,7 +178,12 @@ impl<'a> Resolver<'a> {
         let id = self.wiring.components.len() as u32;
         let on_object = &mut self.wiring.objects[object.index()].components;
         *on_object = id - on_object.len() as u32..id + 1;
-        self.wiring.components.push(WiredComponent { class, object, assignments: Vec::new() });
+        self.wiring.components.push(WiredComponent {
+            class,
+            object,
+            enabled: true,
+            assignments: Vec::new(),
+        });
         ComponentId(id)
     }
 
@@ -218,6 +236,28 @@ impl<'a> Resolver<'a> {
             .find(|&id| taken.insert(id));
         }
     }
+}
+
+/// In the order of the file. A line that a prefab or a range repeats is reported once.
+fn in_order(mut mistakes: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let line_of = |mistake: &Diagnostic| match &mistake.place {
+        Place::Bytes(bytes) => Some(bytes.start),
+        _ => None,
+    };
+    let subject = |mistake: &Diagnostic| {
+        mistake
+            .message
+            .split('"')
+            .step_by(2)
+            .collect::<String>()
+            .replace(|char: char| char.is_ascii_digit(), "")
+    };
+    let mut seen = HashSet::new();
+    mistakes.retain(|mistake| {
+        line_of(mistake).is_none_or(|line| seen.insert((line, subject(mistake))))
+    });
+    mistakes.sort_by_key(|mistake| line_of(mistake).unwrap_or(usize::MAX));
+    mistakes
 }
 
 /// A marked field of a class or of one of its ancestors.

@@ -2,7 +2,7 @@
 
 use super::{ROOT_PATH, Resolver, WiredObject};
 use crate::world::description::ClassRef;
-use crate::{ComponentId, ComponentSpec, Description, Diagnostic, ObjectId, ObjectSpec};
+use crate::{ComponentId, ComponentSpec, Description, Diagnostic, ObjectId, ObjectSpec, Pose};
 use sanuki_schema::limits::{MAX_NESTING, MAX_OBJECTS};
 use sanuki_schema::{ClassId, Schema};
 use std::collections::HashMap;
@@ -31,7 +31,7 @@ impl Resolver<'_> {
                 ));
                 return Vec::new();
             }
-            self.wiring.objects[id.index()].active = object.active;
+            self.describe_object(id, object);
             for spec in &object.components {
                 if let Some(class) = self.find_class(&names, spec) {
                     placed.push(Placed { id: self.add_component(id, class), object, spec });
@@ -41,6 +41,19 @@ impl Resolver<'_> {
             }
         }
         placed
+    }
+
+    fn describe_object(&mut self, id: ObjectId, spec: &ObjectSpec) {
+        let mut pose = Pose::default();
+        pose.position = self.triple(spec.position.as_ref(), "position").unwrap_or(pose.position);
+        pose.scale = self.triple(spec.scale.as_ref(), "scale").unwrap_or(pose.scale);
+        pose.rotation = self
+            .triple(spec.rotation.as_ref(), "rotation")
+            .map_or(pose.rotation, Pose::rotation_from_euler);
+        let layer = spec.layer.as_ref().and_then(|layer| self.layer(layer)).unwrap_or(0);
+        let object = &mut self.wiring.objects[id.index()];
+        (object.active, object.pose, object.layer) =
+            (spec.active && spec.factory.is_none(), pose, layer);
     }
 
     /// Adds the object and its parents if they are new.
@@ -59,6 +72,8 @@ impl Resolver<'_> {
             path,
             parent,
             active: true,
+            pose: Pose::default(),
+            layer: 0,
             components: 0..0,
             network_id: None,
         });

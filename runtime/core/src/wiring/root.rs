@@ -1,16 +1,19 @@
-//! The root: its logger, its instance, its globals, and the order in which it constructs the world.
+//! The root: its logger, its instance, its globals and factories, and the order in which it constructs the world.
 //!
 //! The root is a builtin like any other. This is the one place that knows the names of its fields.
 
 use super::objects::Placed;
 use super::settings::is_required;
-use super::{ROOT_PATH, Resolver, members};
-use crate::{ComponentId, Description, Diagnostic, ObjectId, Place, Value};
+use super::{ROOT_PATH, Resolver, WiredObject, members};
+use crate::world::description::Named;
+use crate::{ComponentId, Description, Diagnostic, ObjectId, ObjectSpec, Place, Value};
 use sanuki_schema::{ClassId, ClassKind, Source};
 use std::collections::{BTreeMap, HashMap};
 
 /// What the root's own members are called in TsVRC.
 const RESERVED_GLOBALS: [&str; 3] = ["Instance", "Log", "Memory"];
+
+type Entries = BTreeMap<String, ObjectId>;
 
 pub(super) struct Root {
     id: ComponentId,
@@ -85,8 +88,24 @@ impl Resolver<'_> {
         description: &Description,
         placed: &[Placed<'_>],
     ) {
-        let globals = self.globals(description);
-        self.wiring.start_order = self.start_order(&root, &globals, placed);
+        let globals = self.entries(
+            description,
+            "global",
+            |spec| spec.global.as_ref(),
+            Self::default_global_name,
+        );
+        let factories = self.entries(
+            description,
+            "factory",
+            |spec| spec.factory.as_ref(),
+            |_, object| object.path.replace('/', ""),
+        );
+        self.wiring.start_order = self.start_order(&root, &globals, &factories, placed);
+        let names =
+            |entries: &Entries| Value::List(entries.keys().cloned().map(Value::Text).collect());
+        let objects = |entries: &Entries| {
+            Value::List(entries.values().map(|object| Value::Link(Some(object.0))).collect())
+        };
 
         let link = |id: Option<ComponentId>| Value::Link(id.map(|id| id.0));
         for member in members(self.schema, self.class_of(root.id)) {
@@ -96,46 +115,60 @@ impl Resolver<'_> {
                 "start_order" => {
                     Value::List(self.wiring.start_order.iter().map(|&id| link(Some(id))).collect())
                 }
-                "global_names" => Value::List(globals.keys().cloned().map(Value::Text).collect()),
-                "globals" => Value::List(
-                    globals.values().map(|object| Value::Link(Some(object.0))).collect(),
-                ),
+                "global_names" => names(&globals),
+                "globals" => objects(&globals),
+                "factory_names" => names(&factories),
+                "factories" => objects(&factories),
                 _ => continue,
             };
             self.assign(root.id, &member, value);
         }
     }
 
-    fn globals(&mut self, description: &Description) -> BTreeMap<String, ObjectId> {
-        let mut globals = BTreeMap::new();
+    fn default_global_name(&self, object: &WiredObject) -> String {
+        let mut tables =
+            object.components.clone().map(|id| &self.schema[self.class_of(ComponentId(id))]);
+        tables
+            .find(|table| table.kind == ClassKind::Behaviour)
+            .map_or(object.name(), |table| &table.name)
+            .to_owned()
+    }
+
+    /// The objects that have `key`, by name.
+    fn entries(
+        &mut self,
+        description: &Description,
+        key: &str,
+        entry_of: fn(&ObjectSpec) -> Option<&Named>,
+        default_name: fn(&Self, &WiredObject) -> String,
+    ) -> Entries {
+        let mut entries = Entries::new();
         for spec in &description.objects {
-            let (Some(global), Some(&id)) = (&spec.global, self.wiring.by_path.get(&spec.path))
+            let Some((entry, &id)) = entry_of(spec)
+                .and_then(|entry| Some((entry, self.wiring.by_path.get(&spec.path)?)))
             else {
                 continue;
             };
-            let object = &self.wiring.objects[id.index()];
-            let mut tables =
-                object.components.clone().map(|id| &self.schema[self.class_of(ComponentId(id))]);
-            let behaviour = tables
-                .find(|table| table.kind == ClassKind::Behaviour)
-                .map(|table| table.name.as_str());
-            let name = global.name.as_deref().or(behaviour).unwrap_or(object.name());
-            let problem = if RESERVED_GLOBALS.contains(&name) {
+            let name = entry
+                .name
+                .clone()
+                .unwrap_or_else(|| default_name(self, &self.wiring.objects[id.index()]));
+            let problem = if key == "global" && RESERVED_GLOBALS.contains(&name.as_str()) {
                 format!("`{name}` is a member of the root, so no global can have that name")
-            } else if let Some(earlier) = globals.insert(name.to_owned(), id) {
+            } else if let Some(earlier) = entries.insert(name.clone(), id) {
                 format!(
-                    "\"{}\" is already the global `{name}`",
+                    "\"{}\" is already the {key} `{name}`",
                     self.wiring.objects[earlier.index()].path
                 )
             } else {
                 continue;
             };
             self.mistakes.push(
-                Diagnostic::new(&global.place, problem)
-                    .help("name it with `global = \"AnotherName\"`"),
+                Diagnostic::new(&entry.place, problem)
+                    .help(format!("name it with `{key} = \"AnotherName\"`")),
             );
         }
-        globals
+        entries
     }
 
     /// Logger, globals by name, slots, the other behaviours by class name, instance; except that a
@@ -143,7 +176,8 @@ impl Resolver<'_> {
     fn start_order(
         &self,
         root: &Root,
-        globals: &BTreeMap<String, ObjectId>,
+        globals: &Entries,
+        factories: &Entries,
         placed: &[Placed<'_>],
     ) -> Vec<ComponentId> {
         let mut listed: Vec<ComponentId> =
@@ -167,7 +201,17 @@ impl Resolver<'_> {
             slots_of: HashMap::new(),
             order: Vec::new(),
         };
-        for placed in placed.iter().filter(|placed| !placed.object.construct) {
+        // A factory's template is only copied, with all that is below it.
+        let mut is_template = vec![false; self.wiring.objects.len()];
+        factories.values().for_each(|object| is_template[object.index()] = true);
+        for (id, object) in self.wiring.objects.iter().enumerate() {
+            is_template[id] |= object.parent.is_some_and(|parent| is_template[parent.index()]);
+        }
+        let object_of = |placed: &Placed<'_>| self.wiring.components[placed.id.index()].object;
+        for placed in placed
+            .iter()
+            .filter(|placed| !placed.object.construct || is_template[object_of(placed).index()])
+        {
             order.pending[placed.id.index()] = false;
         }
         for slot in &self.wiring.slots {

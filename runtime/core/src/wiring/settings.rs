@@ -2,9 +2,9 @@
 
 use super::objects::Placed;
 use super::{Member, Resolver, members};
-use crate::world::description::Literal;
-use crate::{Diagnostic, ObjectId, Setting, Value};
-use sanuki_schema::{ClassId, ClassKind, Kind, Scalar, Shape, Source, Type};
+use crate::world::description::{FieldSpec, Literal};
+use crate::{Diagnostic, Setting, Value};
+use sanuki_schema::{EnumTable, Kind, Scalar, Shape, Source, Type};
 
 impl Resolver<'_> {
     pub(super) fn apply_settings(&mut self, placed: &Placed<'_>) {
@@ -17,9 +17,15 @@ impl Resolver<'_> {
         let mut misspelt = Vec::new();
         for field in &placed.spec.fields {
             if let Some(member) = settable().rfind(|member| member.table.name == field.name) {
-                if let Some(value) = self.value(&field.setting, &member.table.ty, &field.name) {
+                if let Some(value) = self.value(field, &member.table.ty) {
                     self.assign(placed.id, member, value);
                 }
+                continue;
+            }
+            if field.name == "enabled" {
+                let enabled = self.scalar(&field.setting, Scalar::Bool, "enabled");
+                self.wiring.components[placed.id.index()].enabled =
+                    enabled != Some(Value::Bool(false));
                 continue;
             }
             let mistake = Diagnostic::new(
@@ -56,91 +62,79 @@ impl Resolver<'_> {
         }
     }
 
-    fn value(&mut self, setting: &Setting, ty: &Type, field: &str) -> Option<Value> {
-        match (ty.shape, &setting.literal) {
-            (Shape::One, _) => self.element(setting, &ty.kind, field),
-            (_, Literal::List(items)) => {
-                // Collected in two steps so that every bad element is reported.
-                let values: Vec<_> =
-                    items.iter().map(|item| self.element(item, &ty.kind, field)).collect();
-                values.into_iter().collect::<Option<_>>().map(Value::List)
-            }
-            _ => self.wrong_type(setting, field, "a list in square brackets"),
-        }
+    fn value(&mut self, field: &FieldSpec, ty: &Type) -> Option<Value> {
+        let is_path = matches!(ty.kind, Kind::Link(_) | Kind::OptionalLink(_) | Kind::Callback);
+        let items = match (ty.shape, &field.setting.literal) {
+            (Shape::One, _) => return self.element(field, &field.setting, &ty.kind),
+            (_, Literal::List(items)) => &items[..],
+            (_, Literal::Text(_)) if is_path => std::slice::from_ref(&field.setting),
+            _ => return self.wrong_type(&field.setting, &field.name, "a list in square brackets"),
+        };
+        let items = if is_path { self.write_out_ranges(items)? } else { items.to_vec() };
+        // Collected in two steps so that every bad element is reported.
+        let values: Vec<_> = items.iter().map(|item| self.element(field, item, &ty.kind)).collect();
+        values.into_iter().collect::<Option<_>>().map(Value::List)
     }
 
-    fn element(&mut self, setting: &Setting, kind: &Kind, field: &str) -> Option<Value> {
-        match (kind, &setting.literal) {
-            (Kind::Scalar(scalar), literal) => scalar_value(*scalar, literal)
-                .or_else(|| self.wrong_type(setting, field, &expectation(*scalar))),
-            (Kind::Enum(table), Literal::Text(name)) => {
-                let position = table.variants.iter().position(|variant| variant == name);
-                if position.is_none() {
-                    let mistake = Diagnostic::new(
-                        &setting.place,
-                        format!("`{}` has no variant `{name}`", table.name),
-                    );
-                    self.unknown(mistake, name, table.variants.iter().map(String::as_str));
-                }
-                Some(Value::Int(position? as i128))
-            }
-            (Kind::Enum(table), _) => self.wrong_type(
-                setting,
-                field,
-                &format!("the name of a `{}` in quotes", table.name),
-            ),
+    fn element(&mut self, field: &FieldSpec, setting: &Setting, kind: &Kind) -> Option<Value> {
+        let expected = match (kind, &setting.literal) {
+            (Kind::Scalar(scalar), _) => return self.scalar(setting, *scalar, &field.name),
+            (Kind::Enum(table), Literal::Text(name)) => return self.variant(setting, table, name),
             (Kind::OptionalLink(_), Literal::Text(path)) if path.is_empty() => {
-                Some(Value::Link(None))
+                return Some(Value::Link(None));
             }
             (Kind::Link(class) | Kind::OptionalLink(class), Literal::Text(path)) => {
-                let object = self.object_named(setting, path)?;
-                self.link(setting, object, *class).map(|id| Value::Link(Some(id)))
+                return self.link(&setting.place, &field.scope, path, *class);
             }
+            (Kind::Callback, Literal::Text(text)) => {
+                return self.callback(&setting.place, &field.scope, text);
+            }
+            (Kind::Enum(table), _) => format!("the name of a `{}` in quotes", table.name),
             (Kind::Link(_) | Kind::OptionalLink(_), _) => {
-                self.wrong_type(setting, field, "the path of an object in quotes")
+                "the path of an object in quotes".to_owned()
             }
-        }
-    }
-
-    fn object_named(&mut self, setting: &Setting, path: &str) -> Option<ObjectId> {
-        let object = self.wiring.by_path.get(path).copied();
-        if object.is_none() {
-            let objects = std::mem::take(&mut self.wiring.objects);
-            let mistake = Diagnostic::new(&setting.place, format!("there is no object \"{path}\""));
-            self.unknown(mistake, path, objects.iter().map(|object| object.path.as_str()));
-            self.wiring.objects = objects;
-        }
-        object
-    }
-
-    fn link(&mut self, setting: &Setting, object: ObjectId, class: ClassId) -> Option<u32> {
-        let wanted = &self.schema[class];
-        let wired = &self.wiring.objects[object.index()];
-        let found = match wanted.kind {
-            ClassKind::Object => Some(object.0),
-            _ => wired
-                .components
-                .clone()
-                .find(|&id| self.schema.extends(self.wiring.components[id as usize].class, class)),
+            (Kind::Callback, _) => {
+                "a path and a method, as in \"Arena/Clock.start_round\"".to_owned()
+            }
         };
-        if found.is_none() && !self.incomplete.contains(&object) {
-            let (path, name) = (&wired.path, &wanted.name);
-            let mistake = Diagnostic::new(&setting.place, format!("\"{path}\" has no `{name}`"));
-            self.mistakes.push(match wanted.kind {
-                ClassKind::Handle => mistake.help(format!(
-                    "a `{name}` exists only while the world runs; set this field in code"
-                )),
-                _ => mistake
-                    .help(format!("add `[objects.{path:?}.{name}]`, or link to another object")),
-            });
-        }
-        found
+        self.wrong_type(setting, &field.name, &expected)
     }
 
-    fn wrong_type(&mut self, setting: &Setting, field: &str, expected: &str) -> Option<Value> {
+    fn scalar(&mut self, setting: &Setting, scalar: Scalar, key: &str) -> Option<Value> {
+        scalar_value(scalar, &setting.literal)
+            .or_else(|| self.wrong_type(setting, key, &expectation(scalar)))
+    }
+
+    fn variant(&mut self, setting: &Setting, table: &EnumTable, name: &str) -> Option<Value> {
+        let position = table.variants.iter().position(|variant| variant == name);
+        if position.is_none() {
+            let mistake = Diagnostic::new(
+                &setting.place,
+                format!("`{}` has no variant `{name}`", table.name),
+            );
+            self.unknown(mistake, name, table.variants.iter().map(String::as_str));
+        }
+        Some(Value::Int(position? as i128))
+    }
+
+    pub(super) fn triple(&mut self, setting: Option<&Setting>, key: &str) -> Option<[f32; 3]> {
+        match self.scalar(setting?, Scalar::Vector3, key)? {
+            Value::Vector([x, y, z, _]) => Some([x, y, z]),
+            _ => None,
+        }
+    }
+
+    pub(super) fn layer(&mut self, setting: &Setting) -> Option<u8> {
+        match setting.literal {
+            Literal::Int(layer @ 0..32) | Literal::Counter(layer @ 0..32) => Some(layer as u8),
+            _ => self.wrong_type(setting, "layer", "a whole number from 0 to 31"),
+        }
+    }
+
+    fn wrong_type<T>(&mut self, setting: &Setting, field: &str, expected: &str) -> Option<T> {
         let found = match &setting.literal {
             Literal::Bool(flag) => flag.to_string(),
-            Literal::Int(number) => number.to_string(),
+            Literal::Int(number) | Literal::Counter(number) => number.to_string(),
             Literal::Float(number) => format!("{number:?}"),
             Literal::Text(_) => "text".to_owned(),
             Literal::List(_) => "this list".to_owned(),
@@ -162,12 +156,13 @@ fn scalar_value(scalar: Scalar, literal: &Literal) -> Option<Value> {
     match (scalar, literal) {
         (Scalar::Bool, Literal::Bool(flag)) => Some(Value::Bool(*flag)),
         (Scalar::String | Scalar::Url, Literal::Text(text)) => Some(Value::Text(text.clone())),
+        (Scalar::String, Literal::Counter(number)) => Some(Value::Text(number.to_string())),
         (Scalar::Char, Literal::Text(text)) => {
             text.parse().ok().map(Value::Char).filter(Value::fits_udon)
         }
         (Scalar::F32, _) => single(literal).map(|number| Value::Float(number.into())),
         (Scalar::F64, _) => double(literal).map(Value::Float),
-        (_, Literal::Int(number)) => {
+        (_, Literal::Int(number) | Literal::Counter(number)) => {
             scalar.range()?.contains(number).then_some(Value::Int(*number))
         }
         (_, Literal::List(items)) => {
@@ -194,7 +189,7 @@ fn scalar_value(scalar: Scalar, literal: &Literal) -> Option<Value> {
 fn double(literal: &Literal) -> Option<f64> {
     match *literal {
         Literal::Float(number) => Some(number),
-        Literal::Int(number) => Some(number as f64),
+        Literal::Int(number) | Literal::Counter(number) => Some(number as f64),
         _ => None,
     }
 }

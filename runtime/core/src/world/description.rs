@@ -9,6 +9,7 @@ use std::collections::HashMap;
 #[derive(Clone, Debug, Default)]
 pub struct Description {
     pub(crate) objects: Vec<ObjectSpec>,
+    pub(crate) spawn: Option<Setting>,
     by_path: HashMap<String, usize>,
 }
 
@@ -16,6 +17,12 @@ impl Description {
     /// An empty world.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Sets where players appear. It is the origin by default.
+    pub fn spawn(&mut self, position: [f32; 3]) -> &mut Self {
+        self.spawn = Some(position.into());
+        self
     }
 
     /// The object at `path`, which is added if it is new. Its parents are implied.
@@ -35,13 +42,19 @@ pub struct ObjectSpec {
     pub(crate) place: Place,
     pub(crate) active: bool,
     pub(crate) construct: bool,
-    pub(crate) global: Option<Global>,
+    pub(crate) global: Option<Named>,
+    pub(crate) factory: Option<Named>,
+    pub(crate) position: Option<Setting>,
+    pub(crate) rotation: Option<Setting>,
+    pub(crate) scale: Option<Setting>,
+    pub(crate) layer: Option<Setting>,
     pub(crate) components: Vec<ComponentSpec>,
 }
 
+/// An entry of the root's: a global or a factory.
 #[derive(Clone, Debug)]
-pub(crate) struct Global {
-    /// `None` leaves the name to the object's first behaviour, or to the object.
+pub(crate) struct Named {
+    /// `None` takes the default name.
     pub(crate) name: Option<String>,
     pub(crate) place: Place,
 }
@@ -54,6 +67,11 @@ impl ObjectSpec {
             active: true,
             construct: true,
             global: None,
+            factory: None,
+            position: None,
+            rotation: None,
+            scale: None,
+            layer: None,
             components: Vec::new(),
         }
     }
@@ -72,7 +90,37 @@ impl ObjectSpec {
 
     /// Lets every behaviour find the object by `name`.
     pub fn global(&mut self, name: &str) -> &mut Self {
-        self.global = Some(Global { name: Some(name.to_owned()), place: Place::Nowhere });
+        self.global = Some(Named { name: Some(name.to_owned()), place: Place::Nowhere });
+        self
+    }
+
+    /// Makes the object a template, of which any behaviour can have the root make copies by `name`.
+    pub fn factory(&mut self, name: &str) -> &mut Self {
+        self.factory = Some(Named { name: Some(name.to_owned()), place: Place::Nowhere });
+        self
+    }
+
+    /// Sets the position, relative to the parent.
+    pub fn position(&mut self, position: [f32; 3]) -> &mut Self {
+        self.position = Some(position.into());
+        self
+    }
+
+    /// Sets the rotation, as Euler angles in degrees.
+    pub fn rotation(&mut self, degrees: [f32; 3]) -> &mut Self {
+        self.rotation = Some(degrees.into());
+        self
+    }
+
+    /// Sets the scale.
+    pub fn scale(&mut self, scale: [f32; 3]) -> &mut Self {
+        self.scale = Some(scale.into());
+        self
+    }
+
+    /// Sets the layer, from 0 to 31.
+    pub fn layer(&mut self, layer: u8) -> &mut Self {
+        self.layer = Some(layer.into());
         self
     }
 
@@ -105,6 +153,8 @@ pub(crate) struct FieldSpec {
     pub(crate) name: String,
     pub(crate) place: Place,
     pub(crate) setting: Setting,
+    /// The path of the placed prefab that it was written in, which its own paths start from.
+    pub(crate) scope: std::sync::Arc<str>,
 }
 
 impl ComponentSpec {
@@ -115,6 +165,7 @@ impl ComponentSpec {
             name: field.to_owned(),
             place: Place::Nowhere,
             setting: setting.into(),
+            scope: "".into(),
         });
         self
     }
@@ -134,6 +185,8 @@ pub(crate) enum Literal {
     Float(f64),
     Text(String),
     List(Vec<Setting>),
+    /// A range's counter, which is a number or text as the field requires.
+    Counter(i128),
     /// Something that no field takes, as it would be called in a message.
     Other(&'static str),
 }

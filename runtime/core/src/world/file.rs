@@ -1,8 +1,9 @@
 //! Reads `world.toml` into a [`Description`].
 
-use super::description::{
-    ClassRef, ComponentSpec, FieldSpec, Global, Literal, ObjectSpec, Setting,
-};
+use super::description::{Literal, Setting};
+use super::placing::Placer;
+use super::prefabs;
+use super::ranges::{self, Counters};
 use crate::{Description, Diagnostic, Place};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -10,14 +11,15 @@ use toml::de::{DeTable, DeValue};
 /// The newest format that this build reads.
 const FORMAT: i128 = 1;
 
-struct Entry<'a> {
-    key: &'a str,
-    place: Place,
-    value: &'a Spanned<DeValue<'a>>,
+#[derive(Clone)]
+pub(super) struct Entry<'a> {
+    pub(super) key: &'a str,
+    pub(super) place: Place,
+    pub(super) value: &'a Spanned<DeValue<'a>>,
 }
 
 /// The entries in the order of the file.
-fn entries<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = Entry<'a>> {
+pub(super) fn entries<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = Entry<'a>> {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.span().start);
     entries.into_iter().map(|(key, value)| Entry {
@@ -53,14 +55,28 @@ impl Description {
         if let Some(format) = entries(document.get_ref()).find(|entry| entry.key == "format") {
             reader.format(&format)?;
         }
+        let declared = entries(document.get_ref()).find(|entry| entry.key == "prefabs");
+        let declared: Vec<Entry<'_>> =
+            declared.iter().flat_map(|entry| reader.table(entry)).collect();
+        let prefabs = prefabs::check(declared.into_iter(), reader.mistakes);
+
         let mut description = Self::new();
         for entry in entries(document.get_ref()) {
             match entry.key {
-                "format" => {}
-                "objects" => reader.objects(&entry, &mut description),
+                "format" | "prefabs" => {}
+                "spawn" => description.spawn = Some(setting(entry.value, &Counters::new())),
+                "objects" => {
+                    let mut placer = Placer {
+                        reader: &mut reader,
+                        prefabs: &prefabs,
+                        description: &mut description,
+                        tables: 0,
+                    };
+                    placer.place(&entry, &"".into(), &Counters::new())?;
+                }
                 key => reader.unknown_key(
                     &entry,
-                    &["format", "objects"],
+                    &["format", "objects", "prefabs", "spawn"],
                     format!("unknown key `{key}`"),
                 ),
             }
@@ -69,13 +85,13 @@ impl Description {
     }
 }
 
-struct Reader<'a> {
-    mistakes: &'a mut Vec<Diagnostic>,
+pub(super) struct Reader<'a> {
+    pub(super) mistakes: &'a mut Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
     fn format(&mut self, entry: &Entry<'_>) -> Option<()> {
-        let Setting { literal, place } = setting(entry.value);
+        let Setting { literal, place } = setting(entry.value, &Counters::new());
         self.mistakes.push(match literal {
             Literal::Int(1..=FORMAT) => return Some(()),
             Literal::Int(format) if format > FORMAT => Diagnostic::new(
@@ -89,51 +105,10 @@ impl Reader<'_> {
         None
     }
 
-    fn objects(&mut self, entry: &Entry<'_>, description: &mut Description) {
-        for entry in self.table(entry) {
-            let object = description.object(entry.key);
-            object.place = entry.place.clone();
-            for entry in self.table(&entry) {
-                self.object_entry(entry, object);
-            }
-        }
-    }
-
-    fn object_entry(&mut self, entry: Entry<'_>, object: &mut ObjectSpec) {
-        match (entry.key, entry.value.get_ref()) {
-            ("active", _) => object.active = self.flag(&entry),
-            ("construct", _) => object.construct = self.flag(&entry),
-            ("global", DeValue::String(name)) => {
-                object.global = Some(Global { name: Some(name.to_string()), place: entry.place })
-            }
-            ("global", _) => {
-                object.global =
-                    self.flag(&entry).then_some(Global { name: None, place: entry.place })
-            }
-            (class, DeValue::Table(fields)) => {
-                let fields = entries(fields)
-                    .map(|Entry { key, place, value }| FieldSpec {
-                        name: key.to_owned(),
-                        place,
-                        setting: setting(value),
-                    })
-                    .collect();
-                object.components.push(ComponentSpec {
-                    class: ClassRef::Name(class.to_owned()),
-                    place: entry.place,
-                    fields,
-                });
-            }
-            (key, _) => {
-                let message = format!(
-                    "objects have no key `{key}`; a component's fields go in the component's own table"
-                );
-                self.unknown_key(&entry, &["active", "construct", "global"], message);
-            }
-        }
-    }
-
-    fn table<'a>(&mut self, entry: &Entry<'a>) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+    pub(super) fn table<'a>(
+        &mut self,
+        entry: &Entry<'a>,
+    ) -> impl Iterator<Item = Entry<'a>> + use<'a> {
         let table = entry.value.get_ref().as_table();
         if table.is_none() {
             let mistake = Diagnostic::new(&entry.place, format!("`{}` must be a table", entry.key));
@@ -144,7 +119,7 @@ impl Reader<'_> {
         table.into_iter().flat_map(entries)
     }
 
-    fn flag(&mut self, entry: &Entry<'_>) -> bool {
+    pub(super) fn flag(&mut self, entry: &Entry<'_>) -> bool {
         entry.value.get_ref().as_bool().unwrap_or_else(|| {
             let message = format!("`{}` must be `true` or `false`", entry.key);
             self.mistakes.push(Diagnostic::new(&Place::Bytes(entry.value.span()), message));
@@ -152,13 +127,13 @@ impl Reader<'_> {
         })
     }
 
-    fn unknown_key(&mut self, entry: &Entry<'_>, known: &[&str], message: String) {
+    pub(super) fn unknown_key(&mut self, entry: &Entry<'_>, known: &[&str], message: String) {
         self.mistakes
             .push(Diagnostic::new(&entry.place, message).suggest(entry.key, known.iter().copied()));
     }
 }
 
-fn setting(value: &Spanned<DeValue<'_>>) -> Setting {
+pub(super) fn setting(value: &Spanned<DeValue<'_>>, counters: &Counters) -> Setting {
     let literal = match value.get_ref() {
         DeValue::Boolean(flag) => Literal::Bool(*flag),
         DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
@@ -166,8 +141,11 @@ fn setting(value: &Spanned<DeValue<'_>>) -> Setting {
         DeValue::Float(number) => {
             number.as_str().parse().map_or(Literal::Other("a malformed number"), Literal::Float)
         }
-        DeValue::String(text) => Literal::Text(text.to_string()),
-        DeValue::Array(items) => Literal::List(items.iter().map(setting).collect()),
+        DeValue::String(text) => ranges::counter_alone(text, counters)
+            .map_or_else(|| Literal::Text(ranges::fill(text, counters)), Literal::Counter),
+        DeValue::Array(items) => {
+            Literal::List(items.iter().map(|item| setting(item, counters)).collect())
+        }
         DeValue::Datetime(_) => Literal::Other("a date"),
         DeValue::Table(_) => Literal::Other("a table"),
     };

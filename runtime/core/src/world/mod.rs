@@ -2,13 +2,17 @@
 
 pub(crate) mod description;
 mod file;
+pub(crate) mod placing;
+mod prefabs;
+pub(crate) mod ranges;
 
 pub use description::{ComponentSpec, Description, ObjectSpec, Setting};
 
 use crate::registry::class_info;
 use crate::wiring::{self, Wiring};
 use crate::{Class, Client, Diagnostic, Link, ObjectId, SourceFile, schema};
-use std::{error, fmt, path::Path, sync::Arc};
+use std::sync::{Arc, OnceLock};
+use std::{any::Any, error, fmt, path::Path};
 
 /// A wired world that nobody has entered. Cloning it is cheap.
 #[derive(Clone)]
@@ -17,6 +21,7 @@ pub struct World(Arc<Built>);
 struct Built {
     wiring: Wiring,
     template: Client,
+    prepared: OnceLock<Arc<dyn Any + Send + Sync>>,
 }
 
 impl World {
@@ -51,10 +56,12 @@ impl World {
     fn new(wiring: Wiring) -> Self {
         let mut template = Client::default();
         for object in &wiring.objects {
-            template.scene.add_object(object.name(), object.parent, object.active);
+            let id = template.scene.add_object(object.name(), object.parent, object.active);
+            (template.scene[id].pose, template.scene[id].layer) = (object.pose, object.layer);
         }
         for component in &wiring.components {
             let id = template.add_component(component.object, class_info(component.class));
+            template.scene[id].enabled = component.enabled;
             for assignment in &component.assignments {
                 template
                     .field(id, assignment.level, assignment.field)
@@ -62,7 +69,7 @@ impl World {
                     .store(&assignment.value);
             }
         }
-        Self(Arc::new(Built { wiring, template }))
+        Self(Arc::new(Built { wiring, template, prepared: OnceLock::new() }))
     }
 
     /// The link to the `C` on the object at `path`. It is good on every client.
@@ -108,6 +115,13 @@ impl World {
     /// The objects, slots, start order and network ids.
     pub fn wiring(&self) -> &Wiring {
         &self.0.wiring
+    }
+
+    /// What a backend works out from the world alone, kept for its later runs.
+    #[doc(hidden)]
+    pub fn prepared<T: Any + Send + Sync>(&self, prepare: impl Fn() -> T) -> Arc<T> {
+        let kept = self.0.prepared.get_or_init(|| Arc::new(prepare()));
+        Arc::clone(kept).downcast().unwrap_or_else(|_| Arc::new(prepare()))
     }
 
     /// The client that every player starts with a copy of.

@@ -14,6 +14,11 @@ impl Node {
             Control::Joined(member) => self.hear_join(cx, member),
             Control::Left(player) => self.hear_leave(cx, player),
             Control::Suspended(player, suspended) => self.hear_suspension(cx, player, suspended),
+            Control::Avatar(player, avatar) => {
+                if let Some(member) = self.client.session.member_mut(player) {
+                    (member.avatar, self.client.scene.has_moved) = (avatar, true);
+                }
+            }
             Control::Master(master) => {
                 cx.trace(self.id, |_| Happening::HeardMaster(Link::from_id(master.0)));
                 self.client.session.master = master;

@@ -7,7 +7,7 @@ use crate::layout::Broadcast;
 use crate::message::Due;
 use crate::relay::Relay;
 use crate::{Point, Span};
-use sanuki_core::{Callback, Clock, ComponentId, Micros, ObjectId};
+use sanuki_core::{Callback, Clock, ComponentId, Micros};
 use sanuki_engine::lifecycle::Events;
 use std::ops::Range;
 
@@ -25,8 +25,6 @@ pub(super) struct Frames {
     ticking: bool,
     /// Game time not yet spent on fixed updates.
     unstepped: Micros,
-    /// Objects switched on or off since the last frame.
-    pub(super) switched: Vec<ObjectId>,
     /// What to add to the simulation's time to get the client's own.
     pub(super) clock_offset: i64,
     /// Kept for its allocation.
@@ -44,7 +42,7 @@ impl Frames {
             hitch: cx.now..cx.now,
             ticking: false,
             unstepped: 0,
-            switched: Vec::new(),
+
             clock_offset: cx.dice.within(Point::Uptime, UPTIME).cast_signed()
                 - cx.now.cast_signed(),
             due_calls: Vec::new(),
@@ -89,8 +87,7 @@ impl Node {
     }
 
     pub(super) fn book_next_frame(&mut self, cx: &mut Context) {
-        let is_busy =
-            self.frames.ticking || !self.frames.switched.is_empty() || !self.receiver.is_quiet();
+        let is_busy = self.frames.ticking || self.has_chores() || !self.receiver.is_quiet();
         let next = if is_busy {
             cx.now
         } else {
@@ -108,8 +105,8 @@ impl Node {
         self.client.session.clock.since_launch = now.wrapping_add_signed(self.frames.clock_offset);
     }
 
-    /// One frame, in Unity's order: starts, the network, fixed updates, updates and delayed calls,
-    /// late updates; and last, what is to be sent.
+    /// One frame, in Unity's order: starts, the network, zones, fixed updates, updates and delayed calls,
+    /// late updates; and last, destruction and what is to be sent.
     pub(crate) fn frame(&mut self, cx: &mut Context, relay: &Relay) {
         if self.frames.booked != cx.now {
             return;
@@ -127,10 +124,13 @@ impl Node {
         if self.presence == Presence::Loading {
             self.load(cx, relay);
         }
-        if !self.frames.switched.is_empty() {
+        if !self.chores.switched.is_empty() {
             self.start_switched(cx);
         }
         self.receive(cx, relay);
+        if self.client.scene.has_moved {
+            self.check_zones(cx);
+        }
         if self.frames.ticking {
             self.fixed_updates(cx);
             self.update(cx, Broadcast::Update, |events| events.update());
@@ -140,26 +140,11 @@ impl Node {
             self.update(cx, Broadcast::LateUpdate, |events| events.late_update());
             self.update(cx, Broadcast::PostLateUpdate, |events| events.post_late_update());
         }
+        if self.has_chores() {
+            self.finish_chores(cx);
+        }
         self.send(cx);
         self.book_next_frame(cx);
-    }
-
-    fn start_switched(&mut self, cx: &mut Context) {
-        for object in std::mem::take(&mut self.frames.switched) {
-            for component in self.client.scene.components_on(object) {
-                self.start(cx, component);
-            }
-            self.apply_set_aside(cx, object);
-        }
-        self.decide_whether_to_tick();
-    }
-
-    pub(super) fn start(&mut self, cx: &mut Context, component: ComponentId) {
-        if self.client.scene.is_on(component)
-            && !std::mem::replace(&mut self.client.scene[component].started, true)
-        {
-            self.raise(cx, component, |events| events.start());
-        }
     }
 
     pub(super) fn decide_whether_to_tick(&mut self) {

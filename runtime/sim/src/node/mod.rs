@@ -9,6 +9,7 @@ mod glide;
 mod inbox;
 mod limiter;
 mod presence;
+mod scene;
 mod uplink;
 
 pub use presence::Presence;
@@ -21,8 +22,8 @@ use crate::message::Seat;
 use crate::snapshot::Snapshot;
 use crate::{Happening, LogLine, Point, Traffic};
 use sanuki_core::{
-    Callback, Client, ComponentId, Delay, Link, Member, Micros, Note, ObjectId, PlayerId, Request,
-    Value,
+    Callback, Client, ComponentId, Delay, Device, Effect, Link, Member, Micros, Note, ObjectId,
+    PlayerId, Request, Value,
 };
 use sanuki_engine::lifecycle::{self, Events};
 use std::collections::BTreeMap;
@@ -34,6 +35,8 @@ pub(crate) struct Node {
     pub(crate) presence: Presence,
     pub(crate) client: Client,
     pub(crate) traffic: Traffic,
+    /// Kept along with the trace.
+    pub(crate) effects: Vec<Effect>,
     pub(crate) asleep_since: Micros,
     /// Nothing that the client had not finished sending by then reaches the relay.
     pub(crate) closed_at: Micros,
@@ -41,6 +44,7 @@ pub(crate) struct Node {
     founded_instance: bool,
 
     frames: frame::Frames,
+    chores: scene::Chores,
     listeners: Listeners,
     behaviour_order: Reordering,
     delayed: Agenda<Callback>,
@@ -90,6 +94,8 @@ impl Node {
             presence: Presence::Loading,
             client: cx.world.template().clone(),
             traffic: Traffic::default(),
+            effects: Vec::new(),
+            chores: scene::Chores::default(),
             asleep_since: NEVER,
             closed_at: NEVER,
             seat,
@@ -105,6 +111,9 @@ impl Node {
             receiver: apply::Receiver::new(cx),
             replicas: BTreeMap::new(),
         };
+        node.client.answers = cx.answers.clone();
+        node.client.device =
+            Device::new(cx.dice.pick(Point::RandomSeed, u64::MAX) ^ u64::from(node.id.0));
         cx.trace(node.id, |_| Happening::Admitted);
         let loading = cx.dice.within(Point::Loading, cx.profile.loading);
         node.book_frame(cx, cx.now + loading);
@@ -120,7 +129,8 @@ impl Node {
         match self.presence {
             Presence::Loading => false,
             Presence::Awake => {
-                self.inbox.is_quiet()
+                !self.chores.shares_avatar
+                    && self.inbox.is_quiet()
                     && self.events.is_empty()
                     && self.captures.is_empty()
                     && self.receiver.is_quiet()
@@ -161,11 +171,20 @@ impl Node {
 
     fn collect_notes(&mut self, cx: &mut Context) {
         let (player, time) = (Link::from_id(self.id.0), cx.time());
-        for note in self.client.notes().drain(..) {
+        for note in std::mem::take(self.client.notes()) {
             match note {
                 Note::Log(level, text) => {
                     cx.trace(self.id, |_| Happening::Logged(level, text.clone()));
                     cx.record.logs.push(LogLine { time, player, level, text });
+                }
+                Note::Effect(effect) => {
+                    let Effect { receiver, member, arguments } = &*effect;
+                    cx.trace(self.id, |_| Happening::Effect {
+                        receiver: receiver.describe(&self.client),
+                        member,
+                        arguments: arguments.clone(),
+                    });
+                    self.effects.extend(cx.record.trace.is_some().then_some(*effect));
                 }
                 Note::Fault(fault) => {
                     cx.trace(self.id, |_| Happening::Faulted(fault.clone()));
@@ -188,8 +207,10 @@ impl Node {
                 }
                 Request::Serialize(object) => self.request_capture(cx, object),
                 Request::Transfer { object, from, to } => self.claim(cx, object, from, to),
+                Request::Destroy(object) => self.chores.doomed.push(object),
+                Request::ShareAvatar => self.chores.shares_avatar = true,
                 Request::Switched(object) => {
-                    self.frames.switched.push(object);
+                    self.chores.switched.push(object);
                     self.follow_activity(cx, object);
                 }
             }

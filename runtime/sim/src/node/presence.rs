@@ -8,7 +8,6 @@ use crate::message::{Due, RelayDue, Up};
 use crate::relay::Relay;
 use crate::{Happening, Point, Quirk, Span};
 use sanuki_core::{ComponentId, Link, Member, Micros, PlayerId};
-use sanuki_engine::lifecycle;
 
 /// Whether a player's client is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +37,7 @@ impl Node {
         let components =
             (0..count).map(|position| ComponentId(order.source(position, count) as u32));
         for component in components.clone() {
-            lifecycle::refresh(&mut self.client, component);
-            self.collect(cx);
+            self.enable(cx, component);
         }
         if cx.strikes(Quirk::EarlyChangeCallbacks) {
             self.write_fields_early(cx, relay);
@@ -47,6 +45,7 @@ impl Node {
         for component in components {
             self.start(cx, component);
         }
+        self.client.scene.has_moved = true;
         self.decide_whether_to_tick();
 
         let mut others: Vec<PlayerId> =
@@ -76,6 +75,7 @@ impl Node {
 
         let clock = &mut session.clock;
         clock.loaded_at = clock.since_launch;
+        clock.instance_age_at_load = cx.now;
         clock.frame_length = self.frames.length;
         clock.server_at_load = cx.rules.server_origin
             + cx.now.cast_signed()
@@ -147,6 +147,7 @@ impl Node {
         let player = Link::from_id(member.id.0);
         cx.trace(self.id, |_| Happening::HeardJoin(player));
         self.client.session.members.push(member);
+        self.client.scene.has_moved = true;
         self.broadcast(cx, Broadcast::PlayerJoined, |events| events.on_player_joined(player));
     }
 

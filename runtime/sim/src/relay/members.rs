@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::message::{Control, Due, RelayDue, Seat};
 use crate::node::Node;
 use crate::{Point, Quirk};
-use sanuki_core::{Member, Micros, ObjectId, PlayerId};
+use sanuki_core::{Avatar, Member, Micros, ObjectId, PlayerId, Pose};
 
 /// Lets a first id lie above any world's capacity.
 const LARGEST_ID_GAP: u64 = 100;
@@ -24,8 +24,12 @@ impl Relay {
         };
         let id = PlayerId(nodes.last().map_or(0, |node| node.id.0) + 1 + gap);
         let owns_instance = self.instance_owner.as_deref() == Some(name);
+        let avatar = Avatar {
+            pose: Pose { position: cx.world.wiring().spawn, ..Pose::default() },
+            held: Vec::new(),
+        };
         let member =
-            Member { id, name: name.into(), suspended: false, owns_instance, listed: true };
+            Member { id, name: name.into(), suspended: false, owns_instance, listed: true, avatar };
 
         let seat = nodes.len();
         for &(other, _) in &self.members {
@@ -139,6 +143,24 @@ impl Relay {
         });
         if suspended && self.master == Some(player) {
             check_master_later(cx, seat, nodes[seat].asleep_since);
+        }
+    }
+
+    pub(super) fn set_avatar(
+        &mut self,
+        cx: &mut Context,
+        nodes: &mut [Node],
+        seat: Seat,
+        mut avatar: Avatar,
+    ) {
+        let player = nodes[seat].id;
+        // An object made while running has its id on one client only.
+        avatar.held.retain(|object| object.index() < cx.world.wiring().objects.len());
+        self.tell_all(cx, nodes, |other| {
+            (other != seat).then(|| Control::Avatar(player, avatar.clone()))
+        });
+        if let Some((_, member)) = self.members.iter_mut().find(|(other, _)| *other == seat) {
+            member.avatar = avatar;
         }
     }
 

@@ -108,6 +108,7 @@ impl Relay {
             Up::Answer { object, claim, granted } => {
                 self.take_answer(cx, nodes, object, claim, from, granted)
             }
+            Up::Avatar(avatar) => self.set_avatar(cx, nodes, from, *avatar),
             Up::Suspended(suspended) => self.set_suspended(cx, nodes, from, suspended),
             Up::Leave => self.remove(cx, nodes, from),
         }

@@ -1,0 +1,142 @@
+//! Calls of engine members that are recorded, and the scripted results of those with no stand-in.
+
+use crate::registry::class_id;
+use crate::{Class, Client, ComponentId, Link, Note, PlayerId, schema};
+use sanuki_schema::{ClassId, ClassKind};
+use std::any::{Any, TypeId, type_name};
+use std::collections::BTreeMap;
+use std::{fmt::Debug, sync::Arc};
+
+/// The recorded members of one `#[external]` block.
+pub struct Recorded {
+    class: TypeId,
+    names: &'static [&'static str],
+}
+
+inventory::collect!(Recorded);
+
+impl Recorded {
+    /// Those of a block for `C`.
+    pub const fn of<C: Class>(names: &'static [&'static str]) -> Self {
+        Self { class: TypeId::of::<C>(), names }
+    }
+}
+
+/// What a member is called on. A component is the same receiver through a link to any of its ancestors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Receiver {
+    /// `None` for a component.
+    class: Option<ClassId>,
+    id: u32,
+}
+
+impl Receiver {
+    /// A link's target.
+    #[track_caller]
+    pub fn of<C: Class>(link: Link<C>) -> Self {
+        Self { class: (!C::KIND.is_component()).then(class_id::<C>), id: link.target() }
+    }
+
+    fn class(self, client: &Client) -> ClassId {
+        self.class.unwrap_or_else(|| client.scene[ComponentId(self.id)].class.id())
+    }
+
+    /// The names of the members that are recorded when called on it.
+    pub fn recorded_members(self, client: &Client) -> Vec<&'static str> {
+        let is_inherited = |block: &&Recorded| {
+            schema().extends(self.class(client), crate::registry::id_of(block.class))
+        };
+        let mut names: Vec<&str> = inventory::iter::<Recorded>()
+            .filter(is_inherited)
+            .flat_map(|block| block.names)
+            .copied()
+            .collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// Its class and place, for messages.
+    pub fn describe(self, client: &Client) -> String {
+        let table = &schema()[self.class(client)];
+        match table.kind {
+            ClassKind::Behaviour | ClassKind::Component => {
+                client.scene.describe(ComponentId(self.id))
+            }
+            ClassKind::Object => {
+                format!("{} \"{}\"", table.name, client.scene.path(crate::ObjectId(self.id)))
+            }
+            ClassKind::Handle => format!("{} {}", table.name, self.id),
+        }
+    }
+}
+
+/// One call of a recorded member.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Effect {
+    /// What it was called on.
+    pub receiver: Receiver,
+    /// Its name in Rust.
+    pub member: &'static str,
+    /// Its arguments, as `{:?}` writes them.
+    pub arguments: Vec<String>,
+}
+
+impl Effect {
+    pub(crate) fn new<C: Class>(
+        link: Link<C>,
+        member: &'static str,
+        arguments: &[&dyn Debug],
+    ) -> Self {
+        Self {
+            receiver: Receiver::of(link),
+            member,
+            arguments: arguments.iter().map(|argument| format!("{argument:?}")).collect(),
+        }
+    }
+}
+
+/// Gives a member's result from the client that asks and the arguments, with the name of its type.
+pub type Answer = Arc<dyn Fn(PlayerId, &[String]) -> (Box<dyn Any>, &'static str) + Send + Sync>;
+
+/// The scripted results. Every client has the same script.
+#[derive(Clone, Default)]
+pub struct Answers(Option<Arc<BTreeMap<(Receiver, &'static str), Answer>>>);
+
+impl Answers {
+    /// Scripts a member, in place of any earlier script for it.
+    pub fn set(&mut self, receiver: Receiver, member: &'static str, answer: Answer) {
+        Arc::make_mut(self.0.get_or_insert_default()).insert((receiver, member), answer);
+    }
+
+    /// The script for a member.
+    pub fn get(&self, receiver: Receiver, member: &'static str) -> Option<&Answer> {
+        self.0.as_ref()?.get(&(receiver, member))
+    }
+}
+
+impl Client {
+    #[track_caller]
+    pub(crate) fn record(&self, effect: Effect) {
+        self.note(Note::Effect(Box::new(effect)));
+    }
+
+    #[track_caller]
+    pub(crate) fn ask<T: 'static>(&self, effect: Effect) -> T {
+        let Effect { receiver, member, .. } = effect;
+        let Some(answer) = self.answers.get(receiver, member) else {
+            panic!(
+                "`{member}` of {} has no stand-in; give it a body, or script its result with `sim.answer(link, \"{member}\", value)`",
+                receiver.describe(self)
+            );
+        };
+        let (result, given) = answer(self.session.local, &effect.arguments);
+        self.record(effect);
+        match result.downcast() {
+            Ok(result) => *result,
+            Err(_) => panic!(
+                "`{member}` returns `{}`, and the test's script gives `{given}`",
+                type_name::<T>()
+            ),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+use super::EPSILON;
+use crate::external;
+
+/// A point or direction in space, which is left-handed.
+#[external(name = "UnityEngine.Vector3", kind = value)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Vector3 {
+    /// Right.
+    pub x: f32,
+    /// Up.
+    pub y: f32,
+    /// Forward.
+    pub z: f32,
+}
+
+#[external]
+impl Vector3 {
+    /// (0, 0, 0).
+    #[member(property = "zero")]
+    pub const ZERO: Self = Self::new(0.0, 0.0, 0.0);
+
+    /// (1, 1, 1).
+    #[member(property = "one")]
+    pub const ONE: Self = Self::new(1.0, 1.0, 1.0);
+
+    /// (1, 0, 0).
+    #[member(property = "right")]
+    pub const RIGHT: Self = Self::new(1.0, 0.0, 0.0);
+
+    /// (-1, 0, 0).
+    #[member(property = "left")]
+    pub const LEFT: Self = Self::new(-1.0, 0.0, 0.0);
+
+    /// (0, 1, 0).
+    #[member(property = "up")]
+    pub const UP: Self = Self::new(0.0, 1.0, 0.0);
+
+    /// (0, -1, 0).
+    #[member(property = "down")]
+    pub const DOWN: Self = Self::new(0.0, -1.0, 0.0);
+
+    /// (0, 0, 1).
+    #[member(property = "forward")]
+    pub const FORWARD: Self = Self::new(0.0, 0.0, 1.0);
+
+    /// (0, 0, -1).
+    #[member(property = "back")]
+    pub const BACK: Self = Self::new(0.0, 0.0, -1.0);
+
+    /// One with these components.
+    #[member(constructor)]
+    pub const fn new(x: f32, y: f32, z: f32) -> Self {
+        Self { x, y, z }
+    }
+
+    /// Its length.
+    #[member(property = "magnitude")]
+    pub fn magnitude(self) -> f32 {
+        self.glam().length()
+    }
+
+    /// The square of that.
+    #[member(property = "sqrMagnitude")]
+    pub fn sqr_magnitude(self) -> f32 {
+        self.glam().length_squared()
+    }
+
+    /// The same direction with length 1, or zero if it is too short to have one.
+    #[member(property = "normalized")]
+    pub fn normalized(self) -> Self {
+        if self.magnitude() > EPSILON { self / self.magnitude() } else { Self::ZERO }
+    }
+
+    /// The dot product.
+    #[member(method = "Dot")]
+    pub fn dot(a: Self, b: Self) -> f32 {
+        a.glam().dot(b.glam())
+    }
+
+    /// The distance between two points.
+    #[member(method = "Distance")]
+    pub fn distance(a: Self, b: Self) -> f32 {
+        (a - b).magnitude()
+    }
+
+    /// The point `t` of the way from `a` to `b`, with `t` kept from 0 to 1.
+    #[member(method = "Lerp")]
+    pub fn lerp(a: Self, b: Self, t: f32) -> Self {
+        a + (b - a) * t.clamp(0.0, 1.0)
+    }
+
+    /// The product of each pair of components.
+    #[member(method = "Scale")]
+    pub fn scale(a: Self, b: Self) -> Self {
+        Self::of(a.glam() * b.glam())
+    }
+
+    /// A step of at most `step` from `from` towards `to`.
+    #[member(method = "MoveTowards")]
+    pub fn move_towards(from: Self, to: Self, step: f32) -> Self {
+        let distance = Self::distance(from, to);
+        if distance == 0.0 || distance <= step { to } else { from + (to - from) / distance * step }
+    }
+
+    /// The vector, shortened to `length` if it is longer.
+    #[member(method = "ClampMagnitude")]
+    pub fn clamp_magnitude(vector: Self, length: f32) -> Self {
+        if vector.sqr_magnitude() > length * length {
+            vector / vector.magnitude() * length
+        } else {
+            vector
+        }
+    }
+
+    /// The angle between two directions, from 0 to 180.
+    #[member(method = "Angle")]
+    pub fn angle(a: Self, b: Self) -> f32 {
+        let lengths = (a.sqr_magnitude() * b.sqr_magnitude()).sqrt();
+        if lengths < 1e-15 {
+            0.0
+        } else {
+            libm::acosf((Self::dot(a, b) / lengths).clamp(-1.0, 1.0)).to_degrees()
+        }
+    }
+
+    /// The cross product.
+    #[member(method = "Cross")]
+    pub fn cross(a: Self, b: Self) -> Self {
+        Self::of(a.glam().cross(b.glam()))
+    }
+
+    /// The angle from `a` to `b`, which is positive if it is clockwise as seen from the tip of `axis`.
+    #[member(method = "SignedAngle")]
+    pub fn signed_angle(a: Self, b: Self, axis: Self) -> f32 {
+        if Self::dot(axis, Self::cross(a, b)) < 0.0 {
+            -Self::angle(a, b)
+        } else {
+            Self::angle(a, b)
+        }
+    }
+
+    /// The part of a vector that lies along `axis`.
+    #[member(method = "Project")]
+    pub fn project(vector: Self, axis: Self) -> Self {
+        if axis.sqr_magnitude() == 0.0 {
+            Self::ZERO
+        } else {
+            axis * Self::dot(vector, axis) / axis.sqr_magnitude()
+        }
+    }
+
+    /// The rest of it.
+    #[member(method = "ProjectOnPlane")]
+    pub fn project_on_plane(vector: Self, normal: Self) -> Self {
+        vector - Self::project(vector, normal)
+    }
+
+    #[member(operator = "+")]
+    fn sum(self, other: Self) -> Self {
+        Self::of(self.glam() + other.glam())
+    }
+
+    #[member(operator = "-")]
+    fn difference(self, other: Self) -> Self {
+        Self::of(self.glam() - other.glam())
+    }
+
+    #[member(operator = "-")]
+    fn opposite(self) -> Self {
+        Self::of(-self.glam())
+    }
+
+    #[member(operator = "*")]
+    fn times(self, factor: f32) -> Self {
+        Self::of(self.glam() * factor)
+    }
+
+    #[member(operator = "*")]
+    fn multiple(factor: f32, of: Self) -> Self {
+        of * factor
+    }
+
+    #[member(operator = "/")]
+    fn over(self, divisor: f32) -> Self {
+        Self::of(self.glam() / divisor)
+    }
+
+    #[member(operator = "==")]
+    fn is_near(self, other: Self) -> bool {
+        self.glam().distance_squared(other.glam()) < EPSILON * EPSILON
+    }
+}
