@@ -16,6 +16,19 @@ fn the_round_ends_on_three_clients_and_the_output_depends_on_the_seed_alone() {
     assert_ne!(play(&["run", "--seed", "2"]), output);
     assert_eq!(play(&["run", "--players", "80"]).matches("finished").count(), 80);
     assert_eq!(play(&["run", "--seconds", "30"]).matches("finished").count(), 0);
+    // A third of a second, between joins, is no whole number of microseconds.
+    assert!(play(&["run", "--seconds", "2"]).contains("Traffic over 2 s"));
+}
+
+#[test]
+fn bots_play_a_world_that_is_otherwise_idle() {
+    let events_sent = |arguments: &[&str]| -> u32 {
+        let output = sanuki(&fixture("four-in-a-row"), arguments).success();
+        let rows = output.lines().rev().take(3);
+        rows.map(|row| row.split_whitespace().nth(1).unwrap().parse::<u32>().unwrap()).sum()
+    };
+    assert_eq!(events_sent(&["run"]), 0);
+    assert!(events_sent(&["run", "--bots"]) > 10);
 }
 
 const TROUBLE: &str = r#"

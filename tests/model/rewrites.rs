@@ -58,6 +58,7 @@ macro_rules! both_ways {
             b: Vec<i32>,
             tally: Tally,
             other: Tally,
+            map: std::collections::BTreeMap<i32, i32>,
             inner: Inner,
             text: String,
         }
@@ -75,6 +76,7 @@ macro_rules! both_ways {
             b: Vec<i32>,
             tally: Tally,
             other: Tally,
+            map: std::collections::BTreeMap<i32, i32>,
             inner: Inner,
             text: String,
         }
@@ -223,6 +225,21 @@ both_ways! { self:
         for x in &self.a { self.inner.queue.push_back(*x); }
         write!(self.text, "{}", self.n).unwrap();
         self.n
+    }
+    a_borrow_in_a_local_lasts_while_other_fields_are_used {
+        let (x, y) = (self.total(), self.total());
+        let first = &mut self.a[0];
+        *first += self.n + x;
+        let b = &self.b;
+        self.n += y;
+        let length = b.len() as i32;
+        let c = &self.b;
+        self.total() + c[0] + length
+    }
+    a_map_takes_a_getters_result {
+        self.map.insert(self.total(), self.n);
+        self.map.remove(&(self.total() + 1));
+        self.map.len()
     }
     a_statement_keeps_its_cfg {
         #[cfg(not(test))]

@@ -92,9 +92,10 @@ fn two_players() -> (Sim, Link<Everything>, [Player; 2]) {
 fn every_syncable_type_arrives_unchanged() {
     let (mut sim, it, [ann, bo]) = two_players();
     let sent = sim.call(ann, it, |it| it.fill_in());
-    assert_ne!(sim.read(bo, it).copy(), sent);
+    // Compared as text, since Unity's `==` is approximate.
+    assert_ne!(format!("{:?}", sim.read(bo, it).copy()), format!("{sent:?}"));
     sim.settle();
-    assert_eq!(sim.read(bo, it).copy(), sent);
+    assert_eq!(format!("{:?}", sim.read(bo, it).copy()), format!("{sent:?}"));
     assert_eq!(sent.t.get(), "https://example.com/a");
 }
 

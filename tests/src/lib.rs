@@ -99,6 +99,8 @@ mod manual {
         Attributes "docs/attributes.md"
         Worlds "docs/worlds.md"
         Testing "docs/testing.md"
+        Engine "docs/engine.md"
+        Externals "docs/externals.md"
         Behaviour "docs/builtins/behaviour.md"
         Logger "docs/builtins/logger.md"
         Root "docs/builtins/root.md"

@@ -27,7 +27,7 @@ pub enum FieldKind {
     Link,
     /// A number, `bool` or `char`, which is copied before the arguments are evaluated.
     Primitive,
-    /// A `Vec` or a `String`, which cannot be copied.
+    /// A `String` or one of the standard collections, which cannot be copied.
     Collection,
     /// Anything else.
     Other,
@@ -50,12 +50,20 @@ impl Class {
             Spelling::Scalar(scalar) if scalar.name().starts_with(char::is_lowercase) => {
                 FieldKind::Primitive
             }
+            _ if is_collection(ty) => FieldKind::Collection,
             _ => FieldKind::Other,
         };
         let fields =
             self.fields.iter().map(|field| (field.name.to_string(), kind(&field.ty))).collect();
         Outline { kind: self.kind, sync: self.sync, fields }
     }
+}
+
+fn is_collection(ty: &syn::Type) -> bool {
+    const NAMES: [&str; 6] =
+        ["BTreeMap", "BTreeSet", "BinaryHeap", "HashMap", "HashSet", "VecDeque"];
+    let syn::Type::Path(path) = ty else { return false };
+    path.path.segments.last().is_some_and(|last| NAMES.iter().any(|name| last.ident == name))
 }
 
 impl Outline {

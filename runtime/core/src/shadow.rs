@@ -50,7 +50,8 @@ pub enum Outside {}
 #[diagnostic::on_unimplemented(
     message = "this method is protected",
     label = "only its own class and subclasses may call it, on `self`",
-    note = "to call it from outside, make it `pub` and remove `#[protected]`"
+    note = "to call it from outside, declare it `pub`, without `#[protected]`; an override is as visible as its hook",
+    note = "a test raises Udon's events through the simulator, as in `sim.interact(player, object)`"
 )]
 pub trait IsInside {}
 
@@ -98,6 +99,14 @@ impl<C: Class, V> Mut<'_, C, V> {
     #[track_caller]
     pub fn at<T: Class>(&mut self, link: Link<T>) -> ShadowMut<'_, T> {
         self.client.open_mut(link)
+    }
+}
+
+impl<B: Read, C: Class, V> Open<B, C, V> {
+    /// Opens a link only to look, so that `self` can be read meanwhile.
+    #[track_caller]
+    pub fn peek<T: Class>(&self, link: Link<T>) -> ShadowRef<'_, T> {
+        self.client.open(link)
     }
 }
 

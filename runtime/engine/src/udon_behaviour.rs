@@ -214,14 +214,6 @@ impl UdonBehaviour {
     #[member(event = "OnVideoStart")]
     fn on_video_start(&mut self) {}
 
-    /// It began, or resumed.
-    #[member(event = "OnVideoPlay")]
-    fn on_video_play(&mut self) {}
-
-    /// It was paused.
-    #[member(event = "OnVideoPause")]
-    fn on_video_pause(&mut self) {}
-
     /// It ended, or was stopped.
     #[member(event = "OnVideoEnd")]
     fn on_video_end(&mut self) {}

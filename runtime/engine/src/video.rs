@@ -71,8 +71,6 @@ enum State {
 enum Notice {
     Ready,
     Start,
-    Play,
-    Pause,
     End,
     Loop,
     Error(VideoError),
@@ -103,7 +101,6 @@ impl VideoPlayer {
     pub fn pause(&mut self) {
         if self.is_playing() {
             (self.position, self.state) = (self.place(), State::Paused);
-            self.owe(Notice::Pause);
         }
     }
 
@@ -204,7 +201,7 @@ impl VideoPlayer {
             State::Paused => {}
             _ => return,
         }
-        self.owe(Notice::Play);
+
         self.run_clock();
     }
 
@@ -258,8 +255,7 @@ impl VideoPlayer {
             lifecycle::raise_on(self.client_mut(), object, |events| match notice {
                 Notice::Ready => events.on_video_ready(),
                 Notice::Start => events.on_video_start(),
-                Notice::Play => events.on_video_play(),
-                Notice::Pause => events.on_video_pause(),
+
                 Notice::End => events.on_video_end(),
                 Notice::Loop => events.on_video_loop(),
                 Notice::Error(error) => events.on_video_error(error),

@@ -10,6 +10,7 @@ mod choice;
 mod context;
 mod layout;
 mod message;
+mod narrate;
 mod node;
 mod observe;
 mod options;

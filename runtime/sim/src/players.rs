@@ -29,9 +29,9 @@ impl Locate for &String {
 impl<C: Class> Locate for Link<C> {
     #[track_caller]
     fn object(&self, _: &World, scene: &sanuki_core::Scene) -> ObjectId {
-        scene
-            .object_of(*self)
-            .expect("the link is to an object of this client's, or to something on one")
+        scene.object_of(*self).expect(
+            "this link is unset, or is not to an object of this client's or to something on one",
+        )
     }
 }
 

@@ -301,7 +301,7 @@ impl Sim {
         let id = PlayerId(player.target());
         self.nodes
             .binary_search_by_key(&id, |node| node.id)
-            .expect("the player has joined this simulation")
+            .unwrap_or_else(|_| panic!("player {} never joined this simulation", id.0))
     }
 
     #[track_caller]
@@ -319,7 +319,8 @@ impl Sim {
 fn micros(duration: Duration) -> Micros {
     // Far enough below the largest value that no sum of waits can overflow.
     const FOREVER: Micros = 1 << 56;
-    duration.as_micros().try_into().unwrap_or(FOREVER).min(FOREVER)
+    // Rounded up, so that any wait lets time pass.
+    duration.as_nanos().div_ceil(1_000).try_into().unwrap_or(FOREVER).min(FOREVER)
 }
 
 fn warn_of_unchecked_build() {

@@ -28,7 +28,9 @@ impl Rewriter<'_> {
             _ => false,
         };
         for run in statements.split_mut(|statement| !only_fields(statement)) {
-            let Some(last) = run.iter().rposition(is_tangled) else { continue };
+            let Some(last) = run.iter().rposition(is_tangled).max(self.last_overlap(run)) else {
+                continue;
+            };
             // An earlier `let` may hold a borrow of a field that a later statement needs.
             let first = run
                 .iter()
@@ -36,6 +38,31 @@ impl Rewriter<'_> {
                 .unwrap_or(last);
             borrow_once(&mut run[first..=last]);
         }
+    }
+
+    /// The last statement that uses a field while an earlier `let x = &self.field` may be in the way.
+    fn last_overlap(&self, run: &[Stmt]) -> Option<usize> {
+        let overlap = |(position, statement): (usize, &Stmt)| {
+            let Stmt::Local(syn::Local { pat: syn::Pat::Ident(name), init: Some(init), .. }) =
+                statement
+            else {
+                return None;
+            };
+            let held = self.uses(|scan| scan.visit_expr(&init.expr));
+            if held.mentions == 0 || !(held.writes || matches!(*init.expr, Expr::Reference(_))) {
+                return None;
+            }
+            let name = name.ident.to_string();
+            let last_use = run
+                .iter()
+                .rposition(|later| tokens::mentions(later.to_token_stream(), &name) > 0)?;
+            (position + 1..=last_use).rfind(|&later| {
+                let uses = self.uses(|scan| scan.visit_stmt(&run[later]));
+                uses.writes
+                    || (held.writes && uses.mentions > 0 && !matches!(run[later], Stmt::Local(_)))
+            })
+        };
+        run.iter().enumerate().filter_map(overlap).max()
     }
 
     /// Whether `expr` writes one field while it may have another borrowed.

@@ -21,6 +21,8 @@ use journal::Journal;
 use sanuki_schema::limits::MAX_REQUESTS_PER_EVENT;
 use std::any::Any;
 
+const FOREIGN_LINK: &str = "this link was made by another world; find it again in this one";
+
 /// One player's copy of the world: the scene, every behaviour's fields, and what the player has
 /// been told about the instance. It is plain data.
 #[derive(Clone, Default)]
@@ -135,12 +137,12 @@ impl Client {
 
     pub(crate) fn state<C: Class>(&self, component: ComponentId) -> &C {
         let state: &dyn Any = &*self.states[self.scene[component].state_index(C::LEVELS - 1)];
-        state.downcast_ref().expect("a link is used in the world that made it")
+        state.downcast_ref().expect(FOREIGN_LINK)
     }
 
     pub(crate) fn state_mut<C: Class>(&mut self, component: ComponentId) -> &mut C {
         let state: &mut dyn Any =
             &mut *self.states[self.scene[component].state_index(C::LEVELS - 1)];
-        state.downcast_mut().expect("a link is used in the world that made it")
+        state.downcast_mut().expect(FOREIGN_LINK)
     }
 }

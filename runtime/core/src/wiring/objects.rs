@@ -89,6 +89,13 @@ impl Resolver<'_> {
         let mistake = |message: String| Diagnostic::new(&spec.place, message);
         match (&found[..], &spec.class) {
             (&[class], _) if schema[class].kind.is_component() => return Some(class),
+            ([], ClassRef::Name(name))
+                if spec.fields.iter().any(|field| !names.matching(&field.name).is_empty()) =>
+            {
+                self.mistakes.push(mistake(format!("there is no class `{name}`")).help(format!(
+                    "if it is a child object, make it part of the path, as in `[objects.\"Parent/{name}\".Class]`"
+                )));
+            }
             ([], ClassRef::Name(name)) => {
                 let placeable = schema.classes.iter().filter(|table| table.kind.is_component());
                 let mistake = mistake(format!("there is no class `{name}`")).help(

@@ -3,6 +3,7 @@
 use super::objects::Placed;
 use super::{Member, Resolver, members};
 use crate::world::description::{FieldSpec, Literal};
+use crate::world::placing::OBJECT_KEYS;
 use crate::{Diagnostic, Setting, Value};
 use sanuki_schema::{EnumTable, Kind, Scalar, Shape, Source, Type};
 
@@ -42,6 +43,9 @@ impl Resolver<'_> {
                     mistake.help("a `#[wire_pool]` field is filled for you; remove this line"),
                 ),
                 Some(_) => self.mistakes.push(mistake.help("mark the field `#[inspector]`")),
+                None if OBJECT_KEYS.contains(&field.name.as_str()) => self.mistakes.push(mistake.help(
+                    "this key describes the object; move it to the object's own table, whose header ends before the class",
+                )),
                 None => {
                     misspelt.extend(sanuki_schema::nearest(&field.name, names.clone()));
                     self.unknown(mistake.help("mark the field `#[inspector]`"), &field.name, names);

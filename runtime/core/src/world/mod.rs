@@ -103,6 +103,7 @@ impl World {
             scene.components().filter(|&id| scene[id].class.extends::<C>()).collect();
         match found[..] {
             [id] => Link::from_id(id.0),
+            [] => panic!("the world has no {}", C::NAME),
             _ => panic!("the world has {} of {}; name one with `find`", found.len(), C::NAME),
         }
     }

@@ -9,7 +9,7 @@ use sanuki_schema::limits::{MAX_EXPANDED_TABLES, MAX_OBJECTS};
 use std::sync::Arc;
 use toml::de::DeValue;
 
-const OBJECT_KEYS: [&str; 9] = [
+pub(crate) const OBJECT_KEYS: [&str; 9] = [
     "active",
     "construct",
     "factory",
