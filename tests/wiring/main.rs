@@ -2,6 +2,7 @@
 
 mod mistakes;
 mod pools;
+mod prefabs;
 mod settings;
 
 use sanuki::prelude::*;

@@ -5,6 +5,7 @@ mod classes;
 mod cli;
 mod macros;
 mod measure;
+mod scene;
 
 use clap::Parser;
 
@@ -54,6 +55,7 @@ fn main() {
     }
     let arguments = Arguments::parse();
     backend::rows(&arguments);
+    scene::rows(&arguments);
     macros::rows(&arguments);
     cli::rows(&arguments);
 }
