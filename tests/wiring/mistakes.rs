@@ -128,3 +128,14 @@ fn a_module_tells_classes_of_one_name_apart() {
     assert!(world.find::<north::ReadyCheckProcess>("B").is_set());
     assert!(world.find::<ReadyCheckProcess>("C").is_set());
 }
+
+#[test]
+fn a_space_that_toml_does_not_know_is_named() {
+    for (space, code) in [('\u{a0}', "U+00A0"), ('\u{3000}', "U+3000")] {
+        let found = mistakes(&format!("[objects.A]\nactive{space}= false"));
+        assert!(
+            matches!(&found[..], [only] if only.starts_with("2:") && only.contains(code)),
+            "{found:?}"
+        );
+    }
+}

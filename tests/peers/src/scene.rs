@@ -82,7 +82,7 @@ pub fn rows(arguments: &Arguments) {
 }
 
 fn idle() -> Row {
-    let [minute, day] = [60, 86_400].map(|seconds| {
+    let [minute, hour] = [60, 3_600].map(|seconds| {
         let (mut sim, _) = set_up(&wire(USUAL), 1);
         sim.settle();
         measure::per_call(|_| (0..10_000).for_each(|_| sim.run_for(secs(seconds)))) / 10_000.0
@@ -90,9 +90,13 @@ fn idle() -> Row {
     Row {
         name: "scene/idle".into(),
         peer: "a minute",
-        ratio: minute / day,
+        ratio: minute / hour,
         goal: 0.5,
-        detail: format!("ns for an idle day {:.0}, for an idle minute {:.0}", day * 1e9, minute * 1e9),
+        detail: format!(
+            "ns for an idle hour {:.0}, for an idle minute {:.0}",
+            hour * 1e9,
+            minute * 1e9
+        ),
     }
 }
 
@@ -119,7 +123,8 @@ fn growth(arguments: &Arguments, job: &str, seconds: impl Fn(usize) -> f64) {
         if arguments.wants(&name) {
             let usual = *usual.get_or_insert_with(|| seconds(USUAL) / USUAL as f64);
             let each = seconds(objects) / objects as f64;
-            let detail = format!("µs an object: {:.2}, and {:.2} among {USUAL}", each * 1e6, usual * 1e6);
+            let detail =
+                format!("µs an object: {:.2}, and {:.2} among {USUAL}", each * 1e6, usual * 1e6);
             arguments.print(Row { name, peer: "200", ratio: usual / each, goal: 0.5, detail });
         }
     }

@@ -23,7 +23,7 @@ enum Receiver {
     At,
     /// A field that the call may copy. `self` stays borrowed while the arguments run, so rustc
     /// proves that they leave it alone.
-    Unchanged(Expr),
+    Unchanged(Box<Expr>),
 }
 
 pub(super) struct Plan {
@@ -48,7 +48,7 @@ impl Rewriter<'_> {
             receiver => match self.field(receiver) {
                 Some(FieldKind::Collection) => Receiver::Place,
                 Some(FieldKind::Primitive | FieldKind::Link) => return None,
-                _ => Receiver::Unchanged(self.owner_of_place(receiver)?.clone()),
+                _ => Receiver::Unchanged(Box::new(self.owner_of_place(receiver)?.clone())),
             },
         };
 
@@ -169,7 +169,7 @@ impl Plan {
                 pass.visit_expr_mut(&mut at.args[0]);
                 early.take(&mut at.args[0]);
             }
-            (Receiver::Unchanged(this), _) => witness = Some(this),
+            (Receiver::Unchanged(this), _) => witness = Some(*this),
             _ => {}
         }
         for (argument, hoisted) in call.args.iter_mut().zip(self.hoisted) {

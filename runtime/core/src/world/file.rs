@@ -5,6 +5,7 @@ use super::placing::Placer;
 use super::prefabs;
 use super::ranges::{self, Counters};
 use crate::{Description, Diagnostic, Place};
+use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -44,9 +45,8 @@ impl Description {
                 }
                 _ => false,
             });
-            let place = |span: Option<_>| span.map_or(Place::Nowhere, Place::Bytes);
             mistakes.extend(
-                errors.into_iter().map(|(span, message)| Diagnostic::new(&place(span), message)),
+                errors.into_iter().map(|(span, message)| syntax_mistake(text, span, message)),
             );
             return None;
         }
@@ -82,6 +82,22 @@ impl Description {
             }
         }
         Some(description)
+    }
+}
+
+fn syntax_mistake(text: &str, span: Option<Range<usize>>, message: &str) -> Diagnostic {
+    // The parser's message is about something else, and the culprit looks like any other space.
+    let start = span.as_ref().map_or(text.len(), |span| span.start);
+    let (before, after) = text.split_at_checked(start).unwrap_or_default();
+    let line = before.chars().rev().take_while(|&char| char != '\n');
+    let mut line = line.chain(after.chars().take_while(|&char| char != '\n'));
+    let mistake = Diagnostic::new(&span.map_or(Place::Nowhere, Place::Bytes), message);
+    match line.find(|char| char.is_whitespace() && !char.is_ascii()) {
+        Some(space) => mistake.help(format!(
+            "this line has the special space U+{:04X}; outside quotes, use a plain one",
+            u32::from(space)
+        )),
+        None => mistake,
     }
 }
 
