@@ -118,3 +118,14 @@ fn asking_where_a_departed_player_is_is_a_fault() {
     sim.settle();
     sim.call(ann, world.find::<Probe>("Ball"), |ball| ball.at(bo).position());
 }
+
+#[test]
+fn a_zone_scaled_to_nothing_holds_nobody() {
+    let world = World::parse(
+        "[objects.Pen]\nscale = [0, 0, 0]\nBoxCollider = { is_trigger = true }\nProbe = {}",
+    )
+    .unwrap();
+    let mut sim = Sim::new(&world, 1);
+    let [ann] = sanuki_tests::seat(&mut sim);
+    assert_eq!(sim.logged(ann, "entered"), 0);
+}

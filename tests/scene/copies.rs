@@ -117,7 +117,7 @@ fn opening_a_link_to_something_destroyed_is_a_fault() {
 }
 
 #[test]
-#[should_panic(expected = "there is no factory `Arrow`; the world has [\"Dart\"]")]
+#[should_panic(expected = "there is no factory `Arrow`")]
 fn an_unknown_factory_is_a_fault() {
     let (world, mut sim, [ann, _]) = scene(RANGE);
     sim.call(ann, world.find::<Probe>("Gun"), |gun| gun.ts_create("Arrow", None));

@@ -99,3 +99,35 @@ fn a_load_can_fail_on_one_client_and_a_quick_retry_is_rate_limited() {
     assert_eq!(sim.logs(ann), ["Screen ready", "Screen playing"]);
     assert_eq!(sim.logs(bo), ["Screen AccessDenied", "Screen RateLimited"]);
 }
+
+#[test]
+fn a_loop_plays_out_its_pass_when_it_stops_repeating_and_ends_when_it_is_switched_off() {
+    let (world, mut sim, [ann, bo]) = scene(CINEMA);
+    let horn = world.only::<AudioSource>();
+    for player in [ann, bo] {
+        sim.call(player, horn, |horn| {
+            horn.set_looping(true);
+            horn.play();
+        });
+    }
+    sim.run_for(secs(61));
+    sim.call(ann, horn, |horn| horn.set_looping(false));
+    sim.call(bo, horn, |horn| [false, true].map(|on| horn.set_enabled(on)));
+    sim.run_for(ms(900));
+    assert_eq!([ann, bo].map(|player| sim.read(player, horn).is_playing()), [true, false]);
+    sim.run_for(ms(200));
+    assert!(!sim.read(ann, horn).is_playing());
+}
+
+#[test]
+fn a_script_replaces_a_body_and_one_for_a_class_covers_those_with_none_of_their_own() {
+    let (_, mut sim, [ann, bo]) = scene(CINEMA);
+    assert!(!sim.read(ann, bo).is_user_in_vr());
+    sim.answer_all::<PlayerApi, _>("is_user_in_vr", |_, _| true);
+    sim.answer(bo, "is_user_in_vr", false);
+    let cy = sim.join("Cy");
+    assert_eq!(
+        [ann, bo, cy].map(|player| sim.read(cy, player).is_user_in_vr()),
+        [true, false, true]
+    );
+}

@@ -167,3 +167,59 @@ fn the_narration_names_players_objects_and_fields() {
         assert!(story.contains(line), "{story}");
     }
 }
+
+#[behaviour]
+struct Opener {
+    #[inspector]
+    panel: Link<GameObject>,
+}
+
+#[methods]
+impl Opener {
+    #[overrides]
+    fn ts_start(&mut self) {
+        self.panel().set_active(true);
+        self.ts_create("Extra", None);
+    }
+}
+
+#[behaviour]
+struct Greeter;
+
+#[methods]
+impl Greeter {
+    #[overrides]
+    fn on_player_joined(&mut self, _player: Player) {
+        self.debug_log("hello".to_owned());
+    }
+}
+
+#[test]
+fn what_is_switched_on_or_made_at_startup_hears_of_the_players() {
+    let text = "[objects]\nA = { Opener = { panel = 'B' } }\nB = { active = false, Greeter = {} }\nExtra = { factory = true, Greeter = {} }";
+    let world = World::parse(text).unwrap();
+    for options in sanuki_tests::networks() {
+        let mut sim = Sim::with(&world, options);
+        let ann = sim.join("Ann");
+        assert_eq!(sim.logged(ann, "hello"), 2);
+    }
+}
+
+#[test]
+fn a_player_cannot_use_something_before_it_has_started() {
+    let (world, mut sim, [ann, _]) = scene(HOUSE);
+    sim.call(ann, world.find::<GameObject>("House/Attic"), |attic| attic.set_active(true));
+    sim.interact(ann, "House/Attic/Lamp").unwrap();
+    assert_eq!(heard(&mut sim, ann), ["Lamp enabled", "Lamp started", "Lamp used"]);
+}
+
+#[test]
+#[should_panic(expected = "`_Poke` is written in Rust")]
+fn variables_are_kept_by_name_but_rust_methods_cannot_be_called_so() {
+    let (world, mut sim, [ann, _]) = scene(HOUSE);
+    sim.call(ann, world.find::<Probe>("House"), |house| {
+        house.set_program_variable("score", 3);
+        assert_eq!(house.get_program_variable::<i32>("score"), 3);
+        house.send_custom_event("_Poke");
+    });
+}

@@ -77,3 +77,16 @@ fn moving_under_an_inactive_parent_disables() {
     sim.call(ann, load, |load| load.set_parent(None, true));
     assert_eq!(heard(&mut sim, ann), ["Crate disabled", "Crate enabled"]);
 }
+
+#[test]
+fn a_mirrored_parent_mirrors_rotations_both_ways() {
+    let (world, mut sim, [ann, _]) = scene(
+        "[objects.Mirror]\nscale = [-1, 1, 1]\n[objects.'Mirror/Arm']\nrotation = [0, 90, 0]",
+    );
+    sim.call(ann, world.find::<Transform>("Mirror/Arm"), |arm| {
+        assert_near(arm.forward(), [-1.0, 0.0, 0.0]);
+        arm.set_rotation(Quaternion::euler(0.0, 30.0, 0.0));
+        assert_near(arm.euler_angles(), [0.0, 30.0, 0.0]);
+        assert_near(arm.local_rotation().euler_angles(), [0.0, 330.0, 0.0]);
+    });
+}

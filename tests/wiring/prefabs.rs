@@ -94,7 +94,7 @@ fn bad_links_and_callbacks_are_shown_at_their_lines() {
     let expected = [
         "2: \"A\" has no `Text`",
         "3: there is no object \"Pin0\"",
-        "5: nothing on \"A\" has a method `rset` that takes only `&mut self` and has no result | did you mean `reset`?",
+        "5: nothing on \"A\" has a method `rset` that takes only `&mut self`, has no result and is not from an extension | did you mean `reset`?",
         "7: nothing on \"A\" has a method `score`",
         "9: a callback is a path, a dot and a method",
         "10: `Button` has no inspector field `active` | this key describes the object",
@@ -132,6 +132,12 @@ fn a_prefab_cannot_contain_itself_or_be_unknown() {
 fn a_scene_over_the_limit_is_refused_before_it_is_written_out() {
     let over = "the scene is over the limit of 100000 objects";
     assert_eq!(mistakes("\n[objects.'A{0..4000000000}/B{0..4000000000}']"), [format!("2: {over}")]);
+    let repeated =
+        mistakes(&format!("[objects.'A{{0..90000}}'.Lane]\npins = [{}]", "'A0',".repeat(4_000)));
+    assert!(
+        matches!(&repeated[..], [only] if only.ends_with("over the limit of 16 MiB")),
+        "{repeated:?}"
+    );
     let doubling: String = (0..40)
         .map(|level| format!("[prefabs.P{level}.'X{{0..2}}']\nprefab = 'P{}'\n", level + 1))
         .collect();

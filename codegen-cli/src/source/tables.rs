@@ -64,11 +64,19 @@ fn attach_methods(modules: &mut Modules<'_>, declarations: &mut [Declaration]) {
                 continue;
             }
         };
+        let crate_of = |origin: Origin| modules[origin.module].path.split("::").next();
+        if marker == sanuki_syntax::Marker::External
+            && crate_of(origin) != crate_of(declaration.origin)
+        {
+            let message = "this type is from another crate; add members to it with `#[external(extension = SomeTrait)]`";
+            modules.report_at(origin.file, &path, message);
+            continue;
+        }
         if declaration.methods.is_some() {
             modules.report_at(
                 origin.file,
                 &path,
-                "a class has one `#[methods]` block; move these methods into the first",
+                "a class has one block of methods; move these methods into the first",
             );
             continue;
         }

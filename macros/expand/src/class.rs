@@ -23,14 +23,14 @@ pub fn expand_class(class: &Class) -> TokenStream {
     let accessors = accessors(class);
     let pooled = class.pooled.then(|| quote!(impl ::sanuki::__private::Pooled for #name {}));
     let base_shadow =
-        quote_spanned!(base.span()=> <#base as ::sanuki::__private::Class>::Shadow<R>);
+        quote_spanned!(base.span()=> <#base as ::sanuki::__private::Class>::Shadow<__R>);
     quote! {
         #state
 
         #[doc = #shadow_doc]
-        #vis struct #shadow<R>(#base_shadow);
+        #vis struct #shadow<__R>(#base_shadow);
 
-        impl<R> ::core::ops::Deref for #shadow<R> {
+        impl<__R> ::core::ops::Deref for #shadow<__R> {
             type Target = #base_shadow;
 
             fn deref(&self) -> &Self::Target {
@@ -38,7 +38,7 @@ pub fn expand_class(class: &Class) -> TokenStream {
             }
         }
 
-        impl<R> ::core::ops::DerefMut for #shadow<R> {
+        impl<__R> ::core::ops::DerefMut for #shadow<__R> {
             fn deref_mut(&mut self) -> &mut Self::Target {
                 &mut self.0
             }
@@ -120,7 +120,7 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
     quote! {
         impl ::sanuki::__private::Class for #name {
             type Base = #base;
-            type Shadow<R> = #shadow<R>;
+            type Shadow<__R> = #shadow<__R>;
             const NAME: &'static str = #label;
             const MODULE: &'static str = ::core::module_path!();
             #(const KIND: ::sanuki::__private::ClassKind = ::sanuki::__private::ClassKind::#kind;)*
@@ -129,7 +129,7 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
             const ANCESTRY: &'static ::sanuki::__private::Ancestry =
                 &#inherited::ANCESTRY.extend(#name::__MEMBERS, ::sanuki::__private::SyncMode::#mode, #has_synced_fields);
 
-            fn shadow<R>(inner: R) -> #shadow<R> {
+            fn shadow<__R>(inner: __R) -> #shadow<__R> {
                 #shadow(#inherited::shadow(inner))
             }
 

@@ -93,7 +93,7 @@ impl<'a> Shim<'a> {
         quote!(#(#attrs)* #track_caller #signature #block)
     }
 
-    /// Records the call as an effect. Without a body, a result comes from the test's script.
+    /// Records the call as an effect. The test's script gives the result, before any body does.
     fn record(&self) -> Option<TokenStream> {
         let Self { method, names, .. } = self;
         let (this, label) = (method.function.sig.receiver()?.self_token, method.table_name());
@@ -101,7 +101,10 @@ impl<'a> Shim<'a> {
         match (method.is_recorded(), &method.function.body) {
             (false, _) => None,
             (true, None) if method.returns_value() => Some(quote!(#this.__ask(#label, #arguments))),
-            (true, _) => Some(quote!(#this.__record(#label, #arguments);)),
+            (true, _) if method.returns_value() && !method.returns_borrow() => Some(quote! {
+                if let ::core::option::Option::Some(scripted) = #this.__record(#label, #arguments) { return scripted; }
+            }),
+            (true, _) => Some(quote!(#this.__record::<()>(#label, #arguments);)),
         }
     }
 

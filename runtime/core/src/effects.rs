@@ -37,6 +37,20 @@ impl Receiver {
         Self { class: (!C::KIND.is_component()).then(class_id::<C>), id: link.target() }
     }
 
+    /// Every instance of a class.
+    pub fn any<C: Class>() -> Self {
+        Self::every(class_id::<C>())
+    }
+
+    fn every(class: ClassId) -> Self {
+        Self { class: Some(class), id: u32::MAX }
+    }
+
+    /// Whether a client has it. It may lack a component that was made while running.
+    pub fn is_on(self, client: &Client) -> bool {
+        self.class.is_some() || (self.id as usize) < client.scene.components().len()
+    }
+
     fn class(self, client: &Client) -> ClassId {
         self.class.unwrap_or_else(|| client.scene[ComponentId(self.id)].class.id())
     }
@@ -107,36 +121,44 @@ impl Answers {
     pub fn set(&mut self, receiver: Receiver, member: &'static str, answer: Answer) {
         Arc::make_mut(self.0.get_or_insert_default()).insert((receiver, member), answer);
     }
-
-    /// The script for a member.
-    pub fn get(&self, receiver: Receiver, member: &'static str) -> Option<&Answer> {
-        self.0.as_ref()?.get(&(receiver, member))
-    }
 }
 
 impl Client {
-    #[track_caller]
-    pub(crate) fn record(&self, effect: Effect) {
-        self.note(Note::Effect(Box::new(effect)));
+    /// The script for a member: the receiver's own, or else that of its nearest class.
+    pub fn script(&self, receiver: Receiver, member: &'static str) -> Option<&Answer> {
+        let scripts = self.answers.0.as_ref()?;
+        let classes = schema().ancestry(receiver.class(self)).map(Receiver::every);
+        std::iter::once(receiver)
+            .chain(classes)
+            .find_map(|receiver| scripts.get(&(receiver, member)))
     }
 
+    /// Records a call, and returns its scripted result if there is one.
     #[track_caller]
-    pub(crate) fn ask<T: 'static>(&self, effect: Effect) -> T {
-        let Effect { receiver, member, .. } = effect;
-        let Some(answer) = self.answers.get(receiver, member) else {
-            panic!(
-                "`{member}` of {} has no stand-in; give it a body, or script its result with `sim.answer(link, \"{member}\", value)`",
-                receiver.describe(self)
-            );
-        };
-        let (result, given) = answer(self.session.local, &effect.arguments);
-        self.record(effect);
+    pub(crate) fn record<T: 'static>(&self, effect: Effect) -> Option<T> {
+        let member = effect.member;
+        let answer = self.script(effect.receiver, member);
+        let scripted = answer.map(|answer| answer(self.session.local, &effect.arguments));
+        self.note(Note::Effect(Box::new(effect)));
+        let (result, given) = scripted?;
         match result.downcast() {
-            Ok(result) => *result,
+            Ok(result) => Some(*result),
             Err(_) => panic!(
                 "`{member}` returns `{}`, and the test's script gives `{given}`",
                 type_name::<T>()
             ),
         }
+    }
+
+    #[track_caller]
+    pub(crate) fn ask<T: 'static>(&self, effect: Effect) -> T {
+        let Effect { receiver, member, .. } = effect;
+        let Some(result) = self.record(effect) else {
+            panic!(
+                "`{member}` of {} has no stand-in; give it a body, or script its result with `sim.answer(link, \"{member}\", value)`",
+                receiver.describe(self)
+            );
+        };
+        result
     }
 }

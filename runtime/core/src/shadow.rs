@@ -179,11 +179,11 @@ impl<B: Read, C, V> Open<B, C, V> {
     }
 
     #[track_caller]
-    pub fn __record(&self, member: &'static str, arguments: &[&dyn Debug])
+    pub fn __record<T: 'static>(&self, member: &'static str, arguments: &[&dyn Debug]) -> Option<T>
     where
         C: Class,
     {
-        self.client.record(Effect::new(self.this(), member, arguments));
+        self.client.record(Effect::new(self.this(), member, arguments))
     }
 
     #[track_caller]

@@ -1,5 +1,6 @@
 use crate::{UnityBehaviour, external};
 use sanuki_core::{Link, Micros};
+use std::ops::Range;
 
 /// A sound. In Unity it is an asset; in `world.toml` it sits on an object, so that links can name it.
 #[external(name = "UnityEngine.AudioClip")]
@@ -36,8 +37,10 @@ pub struct AudioSource {
     /// Whether the clip starts again when it ends.
     #[inspector]
     looping: bool,
-    /// When it falls silent, on the clock since launch.
-    silent_at: Micros,
+    /// When the clip's first pass begins and ends, on the clock since launch.
+    pass: Range<Micros>,
+    /// When the last of the other sounds ends.
+    shots_end: Micros,
 }
 
 #[external]
@@ -45,29 +48,25 @@ impl AudioSource {
     /// Plays its clip from the start.
     #[member(method = "Play", recorded)]
     pub fn play(&mut self) {
-        self.silent_at = match self.clip {
-            Some(_) if self.looping && self.is_active_and_enabled() => Micros::MAX,
-            Some(clip) => self.end_of(clip),
-            None => 0,
-        };
+        self.pass = self.now()..self.clip.map_or(0, |clip| self.end_of(clip));
     }
 
     /// Plays another clip over whatever is playing.
     #[member(method = "PlayOneShot", recorded)]
     pub fn play_one_shot(&mut self, clip: Link<AudioClip>) {
-        self.silent_at = self.silent_at.max(self.end_of(clip));
+        self.shots_end = self.shots_end.max(self.end_of(clip));
     }
 
     /// Stops every sound.
     #[member(method = "Stop", recorded)]
     pub fn stop(&mut self) {
-        self.silent_at = 0;
+        self.fall_silent();
     }
 
     /// Whether a sound is playing.
     #[member(property = "isPlaying")]
     pub fn is_playing(&self) -> bool {
-        self.is_active_and_enabled() && self.client().session.clock.since_launch < self.silent_at
+        (self.looping && !self.pass.is_empty()) || self.now() < self.pass.end.max(self.shots_end)
     }
 
     /// What `play` plays.
@@ -106,16 +105,30 @@ impl AudioSource {
         self.pitch = pitch;
     }
 
-    /// Whether the next `play` repeats.
+    /// Whether its clip repeats.
     #[member(property = "loop")]
     pub fn is_looping(&self) -> bool {
         self.looping
     }
 
-    /// Sets that.
+    /// Sets that. A clip that stops repeating plays to its end.
     #[member(property = "loop")]
     pub fn set_looping(&mut self, looping: bool) {
+        let (now, Range { start, end }) = (self.now(), self.pass.clone());
+        if now >= end && end > start {
+            let passed = (now - start) / (end - start) * (end - start);
+            self.pass =
+                if self.looping { start + passed..end.saturating_add(passed) } else { 0..0 };
+        }
         self.looping = looping;
+    }
+
+    pub(crate) fn fall_silent(&mut self) {
+        (self.pass, self.shots_end) = (0..0, 0);
+    }
+
+    fn now(&self) -> Micros {
+        self.client().session.clock.since_launch
     }
 
     fn end_of(&self, clip: Link<AudioClip>) -> Micros {
@@ -124,6 +137,6 @@ impl AudioSource {
         } else {
             0.0
         };
-        self.client().session.clock.since_launch.saturating_add((length * 1e6) as Micros)
+        self.now().saturating_add((length * 1e6) as Micros)
     }
 }

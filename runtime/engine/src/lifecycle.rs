@@ -1,6 +1,6 @@
 //! The steps that run behaviours from inside an engine call. Backends take them too.
 
-use crate::{Collider, TsUdonBehaviour, UdonBehaviour, pickup};
+use crate::{AudioSource, Collider, TsUdonBehaviour, UdonBehaviour, VideoPlayer, pickup};
 use sanuki_core::tables::ClassKind;
 use sanuki_core::{Avatar, Client, ComponentId, Link, Mut, ObjectId, PlayerId, Request};
 
@@ -30,11 +30,23 @@ pub fn raise_on(client: &mut Client, object: ObjectId, event: impl Fn(&mut Event
 pub fn refresh(client: &mut Client, component: ComponentId) {
     let on = client.scene.is_on(component);
     if std::mem::replace(&mut client.scene[component].awake, on) != on {
+        if !on {
+            stop_media(client, component);
+        }
         raise(
             client,
             component,
             |events| if on { events.on_enable() } else { events.on_disable() },
         );
+    }
+}
+
+fn stop_media(client: &mut Client, component: ComponentId) {
+    let class = client.scene[component].class;
+    if class.extends::<AudioSource>() {
+        client.open_mut(Link::<AudioSource>::from_id(component.0)).fall_silent();
+    } else if class.extends::<VideoPlayer>() {
+        client.open_mut(Link::<VideoPlayer>::from_id(component.0)).unload();
     }
 }
 
@@ -82,9 +94,13 @@ pub fn destroy(client: &mut Client, top: ObjectId) {
     client.scene.remove(top);
 }
 
-/// Raises a zone's enters and exits.
-pub fn count_heads(client: &mut Client, zone: ComponentId) {
-    client.call(Link::<Collider>::from_id(zone.0), |zone| zone.count_heads());
+/// Raises a collider's enters and exits, and returns whether it is a zone.
+pub fn count_heads(client: &mut Client, collider: ComponentId) -> bool {
+    let count = client.call(Link::<Collider>::from_id(collider.0), |collider| {
+        collider.count_heads();
+        collider.is_trigger()
+    });
+    count == Some(true)
 }
 
 pub(crate) fn change_avatar(client: &mut Client, change: impl FnOnce(&mut Avatar)) {

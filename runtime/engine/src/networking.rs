@@ -89,7 +89,8 @@ impl UdonBehaviour {
     #[member(static_of = "VRC.SDKBase.Networking", method = "SetOwner", reenters)]
     pub fn set_owner(&mut self, player: Player, object: Link<GameObject>) {
         let to = player::member(self.client(), player).id;
-        lifecycle::set_owner(self.client_mut(), object_id(object), to);
+        let object = sanuki_core::ObjectId(self.client().scene.target(object));
+        lifecycle::set_owner(self.client_mut(), object, to);
     }
 
     /// The sender of the network event that is running, in everything that its handler calls.

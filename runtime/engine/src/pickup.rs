@@ -75,6 +75,9 @@ pub(crate) fn holds(client: &Client, object: ObjectId) -> bool {
 
 pub(crate) fn grab(client: &mut Client, object: ObjectId) {
     lifecycle::set_owner(client, object, client.session.local);
+    if !client.session.owns(object) {
+        return;
+    }
     lifecycle::change_avatar(client, |avatar| avatar.held.push(object));
     lifecycle::raise_on(client, object, |events| events.on_pickup());
 }

@@ -87,9 +87,12 @@ impl PlayerApi {
         }
     }
 
-    /// Whether they wear a headset.
-    #[member(method = "IsUserInVR")]
-    pub fn is_user_in_vr(&self) -> bool;
+    /// Whether they wear a headset. Nobody does, unless a test scripts it.
+    #[member(method = "IsUserInVR", recorded)]
+    pub fn is_user_in_vr(&self) -> bool {
+        member(self.client(), self.this());
+        false
+    }
 
     /// A tag that this client has put on them.
     #[member(method = "GetPlayerTag")]

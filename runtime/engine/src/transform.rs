@@ -36,7 +36,15 @@ fn unscale(vector: Vec3, scale: Vec3) -> Vec3 {
 }
 
 fn world_rotation(scene: &Scene, object: Option<ObjectId>) -> Quat {
-    poses(scene, object).fold(Quat::IDENTITY, |below, (_, rotation, _)| rotation * below)
+    poses(scene, object)
+        .fold(Quat::IDENTITY, |below, (_, rotation, scale)| rotation * mirror(below, scale))
+}
+
+/// A rotation as seen through a parent's negative scales.
+fn mirror(rotation: Quat, scale: Vec3) -> Quat {
+    let sign = scale.signum();
+    let axis = rotation.xyz() * sign * sign.element_product();
+    Quat::from_xyzw(axis.x, axis.y, axis.z, rotation.w)
 }
 
 /// How much the scales above stretch each axis of something with this rotation.
@@ -77,12 +85,14 @@ impl Transform {
     }
 
     /// Makes it the last child of another, or of none. It keeps its place in the world or its local
-    /// values, as `world_position_stays` says. A move below itself does nothing.
+    /// values, as `world_position_stays` says. A move below itself, or to the parent that it has, does nothing.
     #[member(method = "SetParent", reenters)]
     pub fn set_parent(&mut self, parent: Option<Link<Transform>>, world_position_stays: bool) {
         let (object, scene) = (object_id(self.this()), &self.client().scene);
         let parent = parent.map(|parent| ObjectId(scene.target(parent)));
-        if parent.is_some_and(|parent| scene.ancestry(parent).any(|above| above == object)) {
+        if parent == scene.parent(object)
+            || parent.is_some_and(|parent| scene.ancestry(parent).any(|above| above == object))
+        {
             return;
         }
         let (position, rotation, scale) = (self.position(), self.rotation(), self.lossy_scale());
@@ -187,9 +197,11 @@ impl Transform {
     /// Sets that.
     #[member(property = "rotation")]
     pub fn set_rotation(&mut self, rotation: Quaternion) {
-        self.set_local_rotation(Quaternion::of(
-            world_rotation(&self.client().scene, self.parent_id()).conjugate() * rotation.glam(),
-        ));
+        let above = poses(&self.client().scene, self.parent_id());
+        let local = above.rfold(rotation.glam(), |outer, (_, rotation, scale)| {
+            mirror(rotation.conjugate() * outer, scale)
+        });
+        self.set_local_rotation(Quaternion::of(local));
     }
 
     /// Sets both.

@@ -1,7 +1,7 @@
 use crate::component::component_id;
 use crate::game_object::object_id;
 use crate::{Player, UnityBehaviour, VideoError, external};
-use sanuki_core::{Callback, Request};
+use sanuki_core::{Callback, Request, schema};
 use std::fmt::Debug;
 
 /// What Udon gives every behaviour. Its events are hooks: override them with `#[overrides]`.
@@ -91,18 +91,40 @@ impl UdonBehaviour {
     #[member(method = "SendCustomEvent", reenters, recorded)]
     pub fn send_custom_event(&mut self, name: &str) {
         let component = component_id(self.this());
-        if let Some(method) = self.client().scene[component].class.event_named(name) {
-            self.invoke(Callback { component, method });
+        let class = self.client().scene[component].class;
+        if let Some(method) = class.event_named(name) {
+            return self.invoke(Callback { component, method });
+        }
+        let plain = |name: &str| name.replace('_', "").to_lowercase();
+        let mut methods = schema().ancestry(class.id()).flat_map(|class| &schema()[class].methods);
+        assert!(
+            !methods
+                .any(|method| method.event_name.is_none() && plain(&method.name) == plain(name)),
+            "`{name}` is written in Rust, so it has no name in C#; call it directly, or with `invoke`"
+        );
+    }
+
+    /// Reads a variable of such a script by name. It is a fault unless it was set to a `T`, or a
+    /// test scripts it.
+    #[member(method = "GetProgramVariable", recorded)]
+    pub fn get_program_variable<T: Clone + 'static>(&self, name: &str) -> T {
+        let value =
+            self.client().device.variables.get(&(component_id(self.this()), name.to_owned()));
+        match value.and_then(|value| value.downcast_ref::<T>()) {
+            Some(value) => value.clone(),
+            None => panic!(
+                "nothing has set the variable {name:?} to a `{}`; set it first, or script `get_program_variable`",
+                std::any::type_name::<T>()
+            ),
         }
     }
 
-    /// Reads a variable of such a script by name.
-    #[member(method = "GetProgramVariable")]
-    pub fn get_program_variable<T: 'static>(&self, name: &str) -> T;
-
     /// Writes one.
-    #[member(method = "SetProgramVariable", reenters)]
-    pub fn set_program_variable<T: Debug>(&mut self, name: &str, value: T);
+    #[member(method = "SetProgramVariable", reenters, recorded)]
+    pub fn set_program_variable<T: Debug + Send + Sync + 'static>(&mut self, name: &str, value: T) {
+        let key = (component_id(self.this()), name.to_owned());
+        self.client_mut().device.variables.insert(key, std::sync::Arc::new(value));
+    }
 
     /// The behaviour has become enabled on an active object.
     #[member(event = "OnEnable")]

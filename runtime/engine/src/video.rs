@@ -159,6 +159,12 @@ impl VideoPlayer {
         self.looping = looping;
     }
 
+    /// A player that is switched off forgets its video.
+    pub(crate) fn unload(&mut self) {
+        (self.state, self.length, self.position) = (State::Empty, 0.0, 0.0);
+        self.owed.clear();
+    }
+
     fn fetch(&self, url: String) -> Clip;
 
     fn now(&self) -> f64 {
@@ -180,7 +186,7 @@ impl VideoPlayer {
         }
         self.client_mut().device.last_video_request = Some(now);
 
-        let is_scripted = self.client().answers.get(Receiver::of(self.this()), "fetch").is_some();
+        let is_scripted = self.client().script(Receiver::of(self.this()), "fetch").is_some();
         let clip = match url.get() {
             url if url.is_empty() => {
                 Clip { error: Some(VideoError::InvalidURL), ..Clip::default() }

@@ -47,9 +47,10 @@ impl Collider {
     }
 
     pub(crate) fn contains(&self, point: Vec3) -> bool {
-        let local =
-            to_local(&self.client().scene, Some(object_of(self.client(), self.this())), point);
-        self.covers(Vector3::of(local) - self.center)
+        let (scene, object) = (&self.client().scene, object_of(self.client(), self.this()));
+        // A shape scaled to nothing along an axis holds no point.
+        let is_flat = scene.ancestry(object).any(|above| scene[above].pose.scale.contains(&0.0));
+        !is_flat && self.covers(Vector3::of(to_local(scene, Some(object), point)) - self.center)
     }
 
     /// A point of the world that is this far from its middle.

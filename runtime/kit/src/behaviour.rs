@@ -81,6 +81,8 @@ impl Behaviour {
         let root = self
             .root
             .expect("only a behaviour that was constructed with a root can use its factories");
+        // Checked here, so that the fault halts this behaviour and not the root.
+        assert!(self.at(root).has_factory(factory), "there is no factory `{factory}` in the world");
         self.at(root).create(factory, parent)
     }
 

@@ -63,6 +63,11 @@ impl Root {
         Some(self.globals[position])
     }
 
+    /// Whether the world has a factory with this name.
+    pub fn has_factory(&self, name: &str) -> bool {
+        self.factory_names.iter().any(|factory| factory == name)
+    }
+
     /// Copies the template of the factory with this name, on this client only; puts the copy under
     /// `parent`; activates it; and constructs its behaviours. An unknown name is a fault.
     pub fn create(&mut self, name: &str, parent: Option<Link<Transform>>) -> Link<GameObject> {

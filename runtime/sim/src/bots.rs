@@ -39,6 +39,7 @@ impl Sim {
             return;
         }
         if self.nodes[seat].presence == Presence::Awake {
+            self.start_shown(seat);
             let mut usable = usable(&self.nodes[seat].client);
             if !usable.is_empty() {
                 let (object, action) =

@@ -51,7 +51,7 @@ impl Listeners {
 
     /// Adds the components that are new to the scene.
     pub(crate) fn catch_up(&mut self, scene: &Scene, interests: &Interests) {
-        for id in scene.components().skip(self.known) {
+        for id in (self.known..scene.components().len()).map(|id| ComponentId(id as u32)) {
             let overridden = interests.0[scene[id].class.id().0];
             self.by_broadcast
                 .iter_mut()

@@ -19,6 +19,7 @@ mod profile;
 mod record;
 mod relay;
 mod rules;
+mod script;
 mod snapshot;
 mod story;
 

@@ -1,10 +1,10 @@
-//! What a test has players do to the scene, and what they see and hear of it.
+//! What a test has players do to the scene, and what they see of it.
 
+use crate::message::Seat;
 use crate::{Happening, Presence, Sim};
-use sanuki_core::{Answer, Class, Diagnostic, Link, ObjectId, Place, Receiver, World};
+use sanuki_core::{Class, Link, ObjectId, World};
 use sanuki_engine::input::{self, Action, Refusal};
 use sanuki_engine::{GameObject, Player, Vector3};
-use std::{any::type_name, sync::Arc};
 
 /// An object, given by its path or by a link to it or to anything on it.
 pub trait Locate {
@@ -117,6 +117,7 @@ impl Sim {
         action: Action,
     ) -> Result<(), Refusal> {
         let seat = self.seat_if(player, &[Presence::Awake]);
+        self.start_shown(seat);
         let node = &mut self.nodes[seat];
         let object = object.object(&self.cx.world, &node.client.scene);
         let Some(allowed) = action.check(&node.client, object) else {
@@ -130,6 +131,18 @@ impl Sim {
         node.act(&mut self.cx, |client| action.perform(client, object));
         self.report_faults();
         Ok(())
+    }
+
+    /// A player can use only what a frame has shown them, and that frame has started it.
+    #[track_caller]
+    pub(crate) fn start_shown(&mut self, seat: Seat) {
+        let node = &mut self.nodes[seat];
+        if node.owes_starts() {
+            node.set_clock(self.cx.now);
+            node.start_switched(&mut self.cx);
+            node.book_next_frame(&mut self.cx);
+            self.report_faults();
+        }
     }
 
     /// What a player reads on an object's `Text` or TextMeshPro text, or `None` if it is hidden.
@@ -149,69 +162,4 @@ impl Sim {
         let scene = &self.nodes[self.seat(player)].client.scene;
         scene[object.object(&self.cx.world, scene)].active
     }
-
-    /// The calls of a recorded member on one client. Each is its arguments, as `{:?}` writes them,
-    /// with commas between.
-    ///
-    /// # Panics
-    ///
-    /// If the link's target has no recorded member of that name, so a count of zero is never a typo.
-    #[track_caller]
-    pub fn effects<C: Class>(&self, player: Player, link: Link<C>, member: &str) -> Vec<String> {
-        let node = &self.nodes[self.seat(player)];
-        assert!(
-            self.cx.record.trace.is_some(),
-            "a simulation made `without_trace` keeps no effects"
-        );
-        let member = recorded_member(&node.client, link, member);
-        let calls = node
-            .effects
-            .iter()
-            .filter(|effect| effect.receiver == Receiver::of(link) && effect.member == member);
-        calls.map(|effect| effect.arguments.join(", ")).collect()
-    }
-
-    /// Scripts the result of a member that has no body, on every client from now on.
-    #[track_caller]
-    pub fn answer<C: Class, T: Clone + Send + Sync + 'static>(
-        &mut self,
-        link: Link<C>,
-        member: &str,
-        result: T,
-    ) {
-        self.answer_with(link, member, move |_, _| result.clone());
-    }
-
-    /// The same, with a result that depends on whose client asks and on the call's arguments.
-    #[track_caller]
-    pub fn answer_with<C: Class, T: 'static>(
-        &mut self,
-        link: Link<C>,
-        member: &str,
-        result: impl Fn(Player, &[String]) -> T + Send + Sync + 'static,
-    ) {
-        let member = recorded_member(self.cx.world.template(), link, member);
-        let answer: Answer = Arc::new(move |asker, arguments| {
-            (Box::new(result(Link::from_id(asker.0), arguments)), type_name::<T>())
-        });
-        self.cx.answers.set(Receiver::of(link), member, answer);
-        self.nodes.iter_mut().for_each(|node| node.client.answers = self.cx.answers.clone());
-    }
-}
-
-#[track_caller]
-fn recorded_member<C: Class>(
-    client: &sanuki_core::Client,
-    link: Link<C>,
-    name: &str,
-) -> &'static str {
-    let members = Receiver::of(link).recorded_members(client);
-    let Some(member) = members.iter().find(|member| **member == name) else {
-        let mistake = Diagnostic::new(
-            &Place::Nowhere,
-            format!("{} has no recorded member `{name}`", C::NAME),
-        );
-        panic!("{}", mistake.suggest(name, members.iter().copied()).render(None, false));
-    };
-    member
 }

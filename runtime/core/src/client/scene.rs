@@ -1,7 +1,7 @@
 use crate::{Class, ClassInfo, Link};
 use sanuki_schema::ClassKind;
 use std::ops::{Index, IndexMut, Range};
-use std::{iter, sync::Arc};
+use std::{collections::VecDeque, iter, sync::Arc};
 
 /// An object's position in a [`Scene`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,7 +52,9 @@ pub struct Object {
     /// Relative to its parent.
     pub pose: Pose,
     parent: Option<ObjectId>,
-    children: Vec<ObjectId>,
+    children: VecDeque<ObjectId>,
+    /// When it got its parent, by which siblings are sorted.
+    seniority: u64,
     components: Range<u32>,
 }
 
@@ -87,6 +89,7 @@ pub struct Scene {
     objects: Vec<Object>,
     components: Vec<Component>,
     destroyed: usize,
+    adoptions: u64,
     /// Whether an object or a player has moved since the backend last cleared this.
     pub has_moved: bool,
 }
@@ -183,20 +186,29 @@ impl Scene {
     }
 
     /// An object's children, in order.
-    pub fn children(&self, object: ObjectId) -> &[ObjectId] {
+    pub fn children(&self, object: ObjectId) -> &VecDeque<ObjectId> {
         &self[object].children
     }
 
     /// Makes an object the last child of another, or of none, and returns the objects that became
     /// active or inactive by it. The new parent must not be below the object.
     pub fn set_parent(&mut self, object: ObjectId, parent: Option<ObjectId>) -> Vec<ObjectId> {
-        if let Some(old) = std::mem::replace(&mut self[object].parent, parent) {
-            self[old].children.retain(|&child| child != object);
+        if let Some(old) = self[object].parent.take() {
+            let seniority = self[object].seniority;
+            let position =
+                self[old].children.partition_point(|&child| self[child].seniority < seniority);
+            self[old].children.remove(position);
         }
-        if let Some(parent) = parent {
-            self[parent].children.push(object);
-        }
+        self.adopt(object, parent);
         self.set_active(object, self[object].active_self)
+    }
+
+    fn adopt(&mut self, object: ObjectId, parent: Option<ObjectId>) {
+        self.adoptions += 1;
+        (self[object].parent, self[object].seniority) = (parent, self.adoptions);
+        if let Some(parent) = parent {
+            self[parent].children.push_back(object);
+        }
     }
 
     /// Takes an object out of the scene for good, with its components and all that is below it.
@@ -282,14 +294,13 @@ impl Scene {
             layer: 0,
             pose: Pose::default(),
             parent,
-            children: Vec::new(),
+            children: VecDeque::new(),
+            seniority: 0,
             components: 0..0,
         };
         self.objects.push(object);
+        self.adopt(id, parent);
         self[id].active = self.should_be_active(id);
-        if let Some(parent) = parent {
-            self[parent].children.push(id);
-        }
         id
     }
 

@@ -1,7 +1,7 @@
-use super::{ObjectId, Pose};
+use super::{ComponentId, ObjectId, Pose};
 use crate::Callback;
 use rand_xoshiro::{Xoshiro256PlusPlus, rand_core::SeedableRng};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{any::Any, collections::BTreeMap, sync::Arc};
 
 /// A time or a duration in microseconds.
 pub type Micros = u64;
@@ -45,6 +45,8 @@ pub struct Device {
     pub last_video_request: Option<Micros>,
     /// The tags that behaviours have put on players. They never leave the client.
     pub tags: BTreeMap<(PlayerId, String), String>,
+    /// The variables that have been set by name on scripts that are not written in Rust.
+    pub variables: BTreeMap<(ComponentId, String), Arc<dyn Any + Send + Sync>>,
 }
 
 impl Device {
@@ -54,6 +56,7 @@ impl Device {
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
             last_video_request: None,
             tags: BTreeMap::new(),
+            variables: BTreeMap::new(),
         }
     }
 }

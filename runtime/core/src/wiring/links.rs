@@ -19,9 +19,12 @@ impl<'a> Resolver<'a> {
             let pattern = Pattern::new(text);
             self.listed_paths = self.listed_paths.saturating_add(pattern.count());
             if pattern.count() == 0 || self.listed_paths > MAX_LISTED_PATHS {
-                let message = format!(
-                    "a range names at least one object, and a world's lists at most {MAX_LISTED_PATHS} in all"
-                );
+                let message = match pattern.count() {
+                    0 => "this range is empty".to_owned(),
+                    _ => format!(
+                        "the world's lists are over the limit of {MAX_LISTED_PATHS} entries"
+                    ),
+                };
                 self.mistakes.push(Diagnostic::new(&item.place, message));
                 return None;
             }
@@ -119,7 +122,7 @@ impl<'a> Resolver<'a> {
             None if self.incomplete.contains(&object) => {}
             None => {
                 let message = format!(
-                    "nothing on \"{path}\" has a method `{name}` that takes only `&mut self` and has no result"
+                    "nothing on \"{path}\" has a method `{name}` that takes only `&mut self`, has no result and is not from an extension"
                 );
                 let likely = handlers.iter().filter(|(handler, is_shipped, _)| {
                     !is_shipped || sanuki_schema::nearest(name, [*handler]).is_some()

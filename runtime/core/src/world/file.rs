@@ -71,8 +71,12 @@ impl Description {
                         prefabs: &prefabs,
                         description: &mut description,
                         tables: 0,
+                        value_bytes: 0,
+                        lacks_prefab: false,
                     };
-                    placer.place(&entry, &"".into(), &Counters::new())?;
+                    placer
+                        .place(&entry, &"".into(), &Counters::new())
+                        .filter(|()| !placer.lacks_prefab)?;
                 }
                 key => reader.unknown_key(
                     &entry,

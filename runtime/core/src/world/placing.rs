@@ -5,7 +5,7 @@ use super::file::{Entry, Reader, entries, setting};
 use super::prefabs::Prefabs;
 use super::ranges::{self, Counters, Pattern};
 use crate::{Description, Diagnostic, Place};
-use sanuki_schema::limits::{MAX_EXPANDED_TABLES, MAX_OBJECTS};
+use sanuki_schema::limits::{MAX_EXPANDED_TABLES, MAX_FILE_BYTES, MAX_OBJECTS};
 use std::sync::Arc;
 use toml::de::DeValue;
 
@@ -26,6 +26,9 @@ pub(super) struct Placer<'r, 'm, 'a> {
     pub(super) prefabs: &'r Prefabs<'a>,
     pub(super) description: &'r mut Description,
     pub(super) tables: usize,
+    pub(super) value_bytes: usize,
+    /// Whether a prefab could not be placed, which would make its overrides look wrong.
+    pub(super) lacks_prefab: bool,
 }
 
 impl<'a> Placer<'_, '_, 'a> {
@@ -45,10 +48,10 @@ impl<'a> Placer<'_, '_, 'a> {
             for (path, counters) in pattern.paths() {
                 let (path, counters) = (within(scope, &path), [outer.clone(), counters].concat());
                 self.description.object(&path).place = entry.place.clone();
-                if let Some(prefab) =
-                    entry.value.get_ref().get("prefab").and_then(|name| self.prefab(name))
-                {
-                    self.place(&prefab, &path.as_str().into(), &counters)?;
+                match entry.value.get_ref().get("prefab").map(|name| self.prefab(name)) {
+                    Some(Some(prefab)) => self.place(&prefab, &path.as_str().into(), &counters)?,
+                    Some(None) => self.lacks_prefab = true,
+                    None => {}
                 }
                 placed.push((entry.clone(), path, counters));
             }
@@ -64,6 +67,8 @@ impl<'a> Placer<'_, '_, 'a> {
 
     fn admit(&mut self, entry: &Entry<'_>, count: usize) -> Option<()> {
         self.tables = self.tables.saturating_add(count);
+        self.value_bytes =
+            self.value_bytes.saturating_add(count.saturating_mul(weight(entry.value)));
         let message = if count == 0 {
             self.reader.mistakes.push(
                 Diagnostic::new(&entry.place, "this range is empty")
@@ -75,6 +80,11 @@ impl<'a> Placer<'_, '_, 'a> {
         } else if self.tables > MAX_EXPANDED_TABLES {
             format!(
                 "with its prefabs and ranges written out, this file is over the limit of {MAX_EXPANDED_TABLES} tables"
+            )
+        } else if self.value_bytes as u64 > MAX_FILE_BYTES {
+            format!(
+                "with its prefabs and ranges written out, this file is over the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
             )
         } else {
             return Some(());
@@ -99,6 +109,14 @@ impl<'a> Placer<'_, '_, 'a> {
             );
         }
         None
+    }
+}
+
+/// The bytes of the values in a table.
+fn weight(value: &toml::Spanned<DeValue<'_>>) -> usize {
+    match value.get_ref().as_table() {
+        Some(table) => table.values().map(weight).sum(),
+        None => value.span().len(),
     }
 }
 

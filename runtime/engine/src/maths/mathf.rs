@@ -102,19 +102,19 @@ impl Mathf {
     /// The nearest whole number, or the even one of two.
     #[member(method = "RoundToInt")]
     pub fn round_to_int(value: f32) -> i32 {
-        value.round_ties_even() as i32
+        whole(value.round_ties_even())
     }
 
     /// The whole number at or below.
     #[member(method = "FloorToInt")]
     pub fn floor_to_int(value: f32) -> i32 {
-        value.floor() as i32
+        whole(value.floor())
     }
 
     /// The whole number at or above.
     #[member(method = "CeilToInt")]
     pub fn ceil_to_int(value: f32) -> i32 {
-        value.ceil() as i32
+        whole(value.ceil())
     }
 
     /// The square root.
@@ -146,4 +146,11 @@ impl Mathf {
     pub fn atan2(y: f32, x: f32) -> f32 {
         libm::atan2(y.into(), x.into()) as f32
     }
+}
+
+/// C#'s result beyond an `i32` depends on the player's processor.
+#[track_caller]
+fn whole(value: f32) -> i32 {
+    assert!((i32::MIN as f32..i32::MAX as f32).contains(&value), "{value} does not fit an `i32`");
+    value as i32
 }

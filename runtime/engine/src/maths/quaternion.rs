@@ -105,13 +105,13 @@ impl Quaternion {
     /// The rotation `t` of the shorter way from `a` to `b`, at an even rate, with `t` kept from 0 to 1.
     #[member(method = "Slerp")]
     pub fn slerp(a: Self, b: Self, t: f32) -> Self {
-        Self::of(a.glam().slerp(b.glam(), t.clamp(0.0, 1.0)))
+        Self::of(a.normalized().glam().slerp(b.normalized().glam(), t.clamp(0.0, 1.0)))
     }
 
     /// The same, cheaper and less even.
     #[member(method = "Lerp")]
     pub fn lerp(a: Self, b: Self, t: f32) -> Self {
-        Self::of(a.glam().lerp(b.glam(), t.clamp(0.0, 1.0)))
+        Self::of(a.normalized().glam().lerp(b.normalized().glam(), t.clamp(0.0, 1.0)))
     }
 
     /// A turn of at most `degrees` from `from` towards `to`.
@@ -132,12 +132,10 @@ impl Quaternion {
 
     #[member(operator = "*")]
     fn turn(self, vector: Vector3) -> Vector3 {
-        // Unity's formula leaves a vector alone for the all-zero default, where glam's gives zero.
-        if self.glam().length_squared() == 0.0 {
-            vector
-        } else {
-            Vector3::of(self.glam() * vector.glam())
-        }
+        // Unity's formula, which differs from glam's unless the length is 1.
+        let (axis, vector) = (self.glam().xyz(), vector.glam());
+        let twice = axis.cross(vector) * 2.0;
+        Vector3::of(vector + twice * self.w + axis.cross(twice))
     }
 
     #[member(operator = "==")]

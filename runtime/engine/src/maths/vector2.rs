@@ -1,5 +1,5 @@
 use super::EPSILON;
-use crate::external;
+use crate::{Vector3, external};
 
 /// A point or direction on a plane.
 #[external(name = "UnityEngine.Vector2", kind = value)]
@@ -80,29 +80,27 @@ impl Vector2 {
     /// A step of at most `step` from `from` towards `to`.
     #[member(method = "MoveTowards")]
     pub fn move_towards(from: Self, to: Self, step: f32) -> Self {
-        let distance = Self::distance(from, to);
-        if distance == 0.0 || distance <= step { to } else { from + (to - from) / distance * step }
+        Self::flat(Vector3::move_towards(from.raised(), to.raised(), step))
     }
 
     /// The vector, shortened to `length` if it is longer.
     #[member(method = "ClampMagnitude")]
     pub fn clamp_magnitude(vector: Self, length: f32) -> Self {
-        if vector.sqr_magnitude() > length * length {
-            vector / vector.magnitude() * length
-        } else {
-            vector
-        }
+        Self::flat(Vector3::clamp_magnitude(vector.raised(), length))
     }
 
     /// The angle between two directions, from 0 to 180.
     #[member(method = "Angle")]
     pub fn angle(a: Self, b: Self) -> f32 {
-        let lengths = (a.sqr_magnitude() * b.sqr_magnitude()).sqrt();
-        if lengths < 1e-15 {
-            0.0
-        } else {
-            libm::acosf((Self::dot(a, b) / lengths).clamp(-1.0, 1.0)).to_degrees()
-        }
+        Vector3::angle(a.raised(), b.raised())
+    }
+
+    fn raised(self) -> Vector3 {
+        Vector3::new(self.x, self.y, 0.0)
+    }
+
+    fn flat(vector: Vector3) -> Self {
+        Self::new(vector.x, vector.y)
     }
 
     #[member(operator = "+")]

@@ -86,7 +86,7 @@ impl Node {
         }
     }
 
-    pub(super) fn book_next_frame(&mut self, cx: &mut Context) {
+    pub(crate) fn book_next_frame(&mut self, cx: &mut Context) {
         let is_busy = self.frames.ticking || self.has_chores() || !self.receiver.is_quiet();
         let next = if is_busy {
             cx.now
@@ -124,7 +124,7 @@ impl Node {
         if self.presence == Presence::Loading {
             self.load(cx, relay);
         }
-        if !self.chores.switched.is_empty() {
+        if self.owes_starts() {
             self.start_switched(cx);
         }
         self.receive(cx, relay);

@@ -45,8 +45,7 @@ impl Node {
         for component in components {
             self.start(cx, component);
         }
-        self.client.scene.has_moved = true;
-        self.decide_whether_to_tick();
+        self.start_switched(cx);
 
         let mut others: Vec<PlayerId> =
             relay.members().map(|member| member.id).filter(|&id| id != self.id).collect();

@@ -16,6 +16,10 @@ pub(super) struct Chores {
 }
 
 impl Node {
+    pub(crate) fn owes_starts(&self) -> bool {
+        !self.chores.switched.is_empty()
+    }
+
     #[inline]
     pub(super) fn has_chores(&self) -> bool {
         let Chores { switched, doomed, shares_avatar } = &self.chores;
@@ -45,13 +49,22 @@ impl Node {
         }
     }
 
-    pub(super) fn start_switched(&mut self, cx: &mut Context) {
-        self.listeners.catch_up(&self.client.scene, &cx.layout.interests);
-        for object in std::mem::take(&mut self.chores.switched) {
-            for component in self.client.scene.components_on(object) {
-                self.start(cx, component);
+    /// Starts what has been switched on or made, and whatever that switches on in turn.
+    pub(crate) fn start_switched(&mut self, cx: &mut Context) {
+        // Beyond this the rest waits for the next frame, so that two behaviours cannot spin for ever.
+        const ROUNDS: usize = 64;
+        for _ in 0..ROUNDS {
+            let switched = std::mem::take(&mut self.chores.switched);
+            self.listeners.catch_up(&self.client.scene, &cx.layout.interests);
+            if switched.is_empty() {
+                break;
             }
-            self.apply_set_aside(cx, object);
+            for object in switched {
+                for component in self.client.scene.components_on(object) {
+                    self.start(cx, component);
+                }
+                self.apply_set_aside(cx, object);
+            }
         }
         self.client.scene.has_moved = true;
         self.decide_whether_to_tick();
@@ -59,10 +72,14 @@ impl Node {
 
     pub(super) fn check_zones(&mut self, cx: &mut Context) {
         self.client.scene.has_moved = false;
-        for position in 0..self.listeners.colliders.len() {
-            lifecycle::count_heads(&mut self.client, self.listeners.colliders[position]);
+        // A solid never becomes a zone, so it is looked at once.
+        let mut zones = std::mem::take(&mut self.listeners.colliders);
+        zones.retain(|&collider| {
+            let is_zone = lifecycle::count_heads(&mut self.client, collider);
             self.collect(cx);
-        }
+            is_zone
+        });
+        self.listeners.colliders = zones;
     }
 
     /// The end of a frame, before anything is sent.
