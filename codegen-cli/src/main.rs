@@ -7,6 +7,7 @@ mod harness;
 mod output;
 mod project;
 mod source;
+mod tsmp;
 mod world;
 
 use clap::{Parser, Subcommand};
@@ -32,6 +33,9 @@ enum Command {
     Gen(commands::Gen),
     /// Play a world on simulated clients, and print their logs and traffic
     Run(commands::Run),
+    /// Read or write TSMP streams
+    #[command(subcommand)]
+    Tsmp(tsmp::Tsmp),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +47,7 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Run(command) => command.run(),
+        Command::Tsmp(command) => command.run(),
     };
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
     match worker

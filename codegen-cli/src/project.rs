@@ -134,8 +134,8 @@ impl Project {
 
     /// Whether a crate is one of sanuki's own.
     pub fn is_shipped(&self, id: CrateId) -> bool {
-        const SHIPPED: [&str; 5] =
-            ["sanuki", "sanuki-core", "sanuki-engine", "sanuki-kit", "sanuki-sim"];
+        const SHIPPED: [&str; 6] =
+            ["sanuki", "sanuki-core", "sanuki-engine", "sanuki-kit", "sanuki-sim", "sanuki-tsmp"];
         SHIPPED.contains(&self.package(id).name.as_str())
     }
 
@@ -153,7 +153,7 @@ impl Project {
         }
         reached.retain(|&id| {
             let name = self.package(id).name.as_str();
-            matches!(name, "sanuki-engine" | "sanuki-kit")
+            matches!(name, "sanuki-engine" | "sanuki-kit" | "sanuki-tsmp")
                 || (self.uses_sanuki(id) && self.is_built(id))
         });
         reached

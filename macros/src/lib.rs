@@ -52,6 +52,8 @@ macro_rules! method_attributes {
 method_attributes! {
     /// Lets other players call a method: 5 times a second, or as `rate = 1` to `rate = 100` says.
     network_callable
+    /// Lets a TSMP stream call a method, by its own name or as `name = "Open"` says.
+    trans_rpc
     /// Lets subclasses override a method. It is protected unless it is `pub`.
     hook
     /// Replaces an inherited hook. `self.base()` reaches the replaced one.

@@ -38,20 +38,23 @@ mod harness;
 pub use sanuki_core::{
     Callable, Callback, Class, ComponentSpec, Description, Diagnostic, Event, Extends, Fault,
     Handler, Inspectable, Level, Link, ObjectSpec, Open, Pooled, Setting, ShadowMut, ShadowRef,
-    Syncable, Target, Value, World, WorldError, wiring,
+    Syncable, Target, TransRpc, Transmittable, Value, World, WorldError, wiring,
 };
 pub use sanuki_engine as engine;
 pub use sanuki_kit::*;
 pub use sanuki_macros::{
-    Syncable, behaviour, external, hook, methods, network_callable, overrides, protected,
+    Syncable, behaviour, external, hook, methods, network_callable, overrides, protected, trans_rpc,
 };
 pub use sanuki_sim as sim;
+pub use sanuki_tsmp as tsmp;
 
 /// Everything that a world and its tests need.
 pub mod prelude {
     pub use crate::sim::{Happening, Lane, Options, Presence, Profile, Refusal, Sim, ms, secs};
     pub use crate::{Callback, Description, Event, Link, Syncable, Target, World};
-    pub use crate::{behaviour, external, hook, methods, network_callable, overrides, protected};
+    pub use crate::{
+        behaviour, external, hook, methods, network_callable, overrides, protected, trans_rpc,
+    };
     pub use sanuki_engine::*;
     pub use sanuki_kit::*;
 }

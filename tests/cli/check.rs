@@ -54,6 +54,8 @@ fn it_agrees_with_the_macros() {
         "protected_call",
         "send_",
         "subscribe",
+        "trans_rpc_send",
+        "url_",
         "wrong_",
     ];
     let needs_expansion = ["callable_outside", "method_forwards"];

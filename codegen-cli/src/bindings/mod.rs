@@ -2,6 +2,7 @@
 
 mod rust;
 mod text;
+mod tsmp;
 
 use crate::output::MARK;
 use sanuki_core::ComponentId;
@@ -21,6 +22,7 @@ pub struct Bindings<'a> {
     slots: Vec<Slot<'a>>,
     start_order: Vec<Placed<'a>>,
     network_ids: Vec<NetworkId<'a>>,
+    tsmp: tsmp::Tables<'a>,
 }
 
 /// A behaviour class, with what it inherits first.
@@ -124,6 +126,7 @@ impl<'a> Bindings<'a> {
             start_order: wiring.start_order.iter().map(|&id| placed(id)).collect(),
             slots,
             network_ids,
+            tsmp: tsmp::Tables::new(schema, wiring),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The binding tables as Rust constants that need no crate.
 
+use super::tsmp::Row;
 use super::{Bindings, Callable, Class, NetworkId, Placed, Pool, Slot, Synced};
 use crate::output::MARK;
 use proc_macro2::Literal;
@@ -37,6 +38,15 @@ impl Bindings<'_> {
                     quote!((#class, #name, #rate, &[#(#params),*]))
                 })
             });
+        let [sends, receives] = [&self.tsmp.send, &self.tsmp.receive].map(|rows| {
+            rows.iter().map(|Row { object, network_id, name, ty, .. }| {
+                let (id, hash) = (
+                    number((*network_id).into()),
+                    Literal::u32_unsuffixed(sanuki_wire::stable_hash(name)),
+                );
+                quote!((#object, #id, #name, #hash, #ty))
+            })
+        });
         let file = syn::parse_quote! {
             /// The version of these tables' layout.
             pub const FORMAT: u32 = #format;
@@ -52,6 +62,10 @@ impl Bindings<'_> {
             pub const SYNCED_FIELDS: &[(&str, &str, &str)] = &[#(#synced),*];
             /// Class, method, calls a second, parameter types.
             pub const NETWORK_CALLABLES: &[(&str, &str, u8, &[&str])] = &[#(#callables),*];
+            /// Object, network ID, the text that is hashed, its hash, type.
+            pub const TSMP_SENDS: &[(&str, u16, &str, u32, &str)] = &[#(#sends),*];
+            /// The same.
+            pub const TSMP_RECEIVES: &[(&str, u16, &str, u32, &str)] = &[#(#receives),*];
         };
         format!("// {MARK}.\n\n{}", prettyplease::unparse(&file))
     }

@@ -1,5 +1,6 @@
 //! The binding tables for reading.
 
+use super::tsmp::{Behaviour, Row};
 use super::{Bindings, Callable, NetworkId, Placed, Slot};
 use crate::output::MARK;
 
@@ -29,6 +30,19 @@ impl Bindings<'_> {
                 .map(|(number, entry)| format!("{number}. {}", placed(entry))),
         );
         section("Network ids", &mut { ids });
+        if !self.tsmp.behaviours.is_empty() {
+            let row = |Row { network_id, hash, ty, field, class, object, .. }: &Row<'_>| {
+                format!("{network_id:>5}  {hash}  {ty} `{field}` of {class} on {object:?}")
+            };
+            let behaviours = self.tsmp.behaviours.iter().map(
+                |Behaviour { network_id, class, object, calls }| {
+                    format!("{network_id:>5}  {class} on {object:?}, with the calls {calls:?}")
+                },
+            );
+            section("TSMP behaviours", &mut { behaviours });
+            section("TSMP sends", &mut self.tsmp.send.iter().map(row));
+            section("TSMP receives", &mut self.tsmp.receive.iter().map(row));
+        }
         for class in &self.classes {
             let fields =
                 class.synced.iter().map(|field| format!("synced {}: {}", field.name, field.ty));

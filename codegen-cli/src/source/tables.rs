@@ -124,7 +124,12 @@ impl Modules<'_> {
                 };
                 let event_name =
                     method.event_name().filter(|_| callable.is_none()).map(String::from);
-                dispatched.push(MethodTable { name: method.table_name(), callable, event_name });
+                dispatched.push(MethodTable {
+                    name: method.table_name(),
+                    callable,
+                    event_name,
+                    trans_rpc: method.trans_rpc.clone(),
+                });
             }
             overrides.extend(
                 block
@@ -137,6 +142,7 @@ impl Modules<'_> {
         ClassTable {
             name: class.item.ident.unraw().to_string(),
             module: self[origin.module].path.clone(),
+            csharp_name: class.csharp_name.as_ref().map(syn::LitStr::value),
             kind: class.kind.unwrap_or(ClassKind::Behaviour),
             base,
             sync: class.sync,
@@ -156,7 +162,11 @@ impl Modules<'_> {
                 origin,
                 &field.ty,
                 found,
-                if field.source == Source::Pool { NOT_A_CLASS } else { UNINSPECTABLE },
+                match field.source {
+                    Source::Pool => NOT_A_CLASS,
+                    Source::Inspector => UNINSPECTABLE,
+                    Source::Code => sanuki_schema::CANNOT_TRANSMIT,
+                },
             )?
         };
         Some(FieldTable {
@@ -165,6 +175,7 @@ impl Modules<'_> {
             source: field.source,
             synced: field.synced.is_some(),
             interpolation: field.synced.as_ref().and_then(|synced| synced.interpolation),
+            trans_sync: field.transmitted.as_ref().map(|transmitted| transmitted.table.clone()),
         })
     }
 

@@ -1,10 +1,10 @@
 //! What a struct expands to: itself, its shadow, its `Class` impl and its link accessors.
 
-use crate::shadow_name;
+use crate::{optional, shadow_name};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use sanuki_schema::{ClassKind, Source, SyncMode};
-use sanuki_syntax::{Class, Field, Spelling, Synced};
+use sanuki_schema::{ClassKind, Source, SyncMode, TransSync};
+use sanuki_syntax::{Class, Field, Spelling, Synced, Transmitted};
 use syn::{
     Ident, ItemStruct, Path, Token, ext::IdentExt, punctuated::Punctuated, spanned::Spanned,
 };
@@ -90,6 +90,7 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
 
     let kind = (kind != ClassKind::Behaviour).then(|| variant(kind)).into_iter();
     let sync = (class.sync != SyncMode::Manual).then_some(&mode).into_iter();
+    let csharp_name = class.csharp_name.iter();
     let pooled = class.pooled.then(|| {
         quote!(
             const POOLED: bool = true;
@@ -125,6 +126,7 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
             const MODULE: &'static str = ::core::module_path!();
             #(const KIND: ::sanuki::__private::ClassKind = ::sanuki::__private::ClassKind::#kind;)*
             #(const SYNC: ::sanuki::__private::SyncMode = ::sanuki::__private::SyncMode::#sync;)*
+            #(const CSHARP_NAME: ::core::option::Option<&'static str> = ::core::option::Option::Some(#csharp_name);)*
             #pooled
             const ANCESTRY: &'static ::sanuki::__private::Ancestry =
                 &#inherited::ANCESTRY.extend(#name::__MEMBERS, ::sanuki::__private::SyncMode::#mode, #has_synced_fields);
@@ -148,9 +150,13 @@ fn variant(value: impl std::fmt::Debug) -> Ident {
     format_ident!("{}", format!("{value:?}"))
 }
 
-fn field_entry(class: &Ident, Field { name, ty, source, synced, .. }: &Field) -> TokenStream {
+fn field_entry(
+    class: &Ident,
+    Field { name, ty, source, synced, transmitted, .. }: &Field,
+) -> TokenStream {
     let label = name.unraw().to_string();
     let constructor = match (synced, source) {
+        _ if transmitted.is_some() => quote!(transmitted),
         (Some(_), _) => quote!(synced),
         (None, Source::Pool) => quote!(pooled),
         (None, _) => quote!(inspector),
@@ -162,20 +168,48 @@ fn field_entry(class: &Ident, Field { name, ty, source, synced, .. }: &Field) ->
     };
     let mut entry =
         quote!(::sanuki::__private::FieldRef::#constructor::<#checked>(#label, &mut self.#name));
+    let handler = |method: &Ident| {
+        let mut class = class.clone();
+        class.set_span(method.span());
+        quote!(#class::#method)
+    };
+    if let Some(Transmitted { table, on_sent, .. }) = transmitted {
+        let options = trans_sync(table);
+        let check = on_sent.iter().map(handler);
+        entry.extend(quote!(.with(&#options) #(.on_sent(#check))*));
+        entry.extend(synced.as_ref().map(|_| quote!(.also_synced())));
+    }
+    if *source == Source::Inspector && (synced.is_some() || transmitted.is_some()) {
+        entry.extend(quote!(.in_inspector()));
+    }
     if let Some(Synced { on_change, interpolation }) = synced {
-        entry.extend((*source == Source::Inspector).then(|| quote!(.in_inspector())));
         entry.extend(
             interpolation
                 .map(variant)
                 .map(|curve| quote!(.interpolate(::sanuki::__private::Interpolation::#curve))),
         );
-        entry.extend(on_change.iter().map(|method| {
-            let mut class = class.clone();
-            class.set_span(method.span());
-            quote!(.on_change(#class::#method))
-        }));
+        entry.extend(on_change.iter().map(handler).map(|handler| quote!(.on_change(#handler))));
     }
     entry
+}
+
+fn trans_sync(options: &TransSync) -> TokenStream {
+    let TransSync { key, priority, send_on_change, min_interval_ms, .. } = options;
+    let direction = variant(options.direction);
+    let enabled_by =
+        optional(options.enabled_by.as_ref().map(|(name, initial)| quote!((#name, #initial))));
+    let on_sent = optional(options.on_sent.as_ref());
+    quote! {
+        ::sanuki::__private::TransSync {
+            key: #key,
+            direction: ::sanuki::__private::Direction::#direction,
+            priority: #priority,
+            send_on_change: #send_on_change,
+            min_interval_ms: #min_interval_ms,
+            enabled_by: #enabled_by,
+            on_sent: #on_sent,
+        }
+    }
 }
 
 /// For each `Link` field, a method of the same name that opens it.

@@ -33,3 +33,10 @@ fn shadow_path(class: &Path) -> Path {
     }
     path
 }
+
+fn optional(value: Option<impl quote::ToTokens>) -> proc_macro2::TokenStream {
+    match value {
+        Some(value) => quote::quote!(::core::option::Option::Some(#value)),
+        None => quote::quote!(::core::option::Option::None),
+    }
+}

@@ -76,6 +76,8 @@ fn dispatched_constant(class: &Path, shim: &Shim<'_>, index: u16) -> TokenStream
     if let Role::Callable { .. } = shim.method.role {
         let tuple = shim.tuple();
         quote!(#vis const #name: ::sanuki::__private::Callable<#class, #tuple> = ::sanuki::__private::Callable::new::<#tuple>(#index);)
+    } else if let Some(wire_name) = &shim.method.trans_rpc {
+        quote!(#vis const #name: ::sanuki::__private::TransRpc<#class> = ::sanuki::__private::TransRpc::new(#index, #wire_name);)
     } else {
         quote!(#vis const #name: ::sanuki::__private::Handler<#class> = ::sanuki::__private::Handler::new(#index);)
     }
@@ -109,10 +111,10 @@ fn dispatch(class: &Path, dispatched: &[&Shim<'_>]) -> Option<TokenStream> {
                     }),
                 ),
                 _ => {
-                    let event =
-                        method.event_name().map_or(quote!(None), |name| quote!(Some(#name)));
+                    let [event, rpc] =
+                        [method.event_name(), method.trans_rpc.as_deref()].map(crate::optional);
                     (
-                        quote!(_class.handler(#label, ::core::option::Option::#event);),
+                        quote!(_class.handler(#label, #event, #rpc);),
                         quote!(#index => #this.#name(),),
                     )
                 }

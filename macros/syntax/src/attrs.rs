@@ -14,9 +14,9 @@ pub enum Marker {
     External,
 }
 
-pub(crate) const ON_FIELDS: [&str; 4] = ["synced", "wire_pool", "inspector", "init"];
-pub(crate) const ON_METHODS: [&str; 5] =
-    ["network_callable", "hook", "overrides", "protected", "member"];
+pub(crate) const ON_FIELDS: [&str; 5] = ["synced", "trans_sync", "wire_pool", "inspector", "init"];
+pub(crate) const ON_METHODS: [&str; 6] =
+    ["network_callable", "trans_rpc", "hook", "overrides", "protected", "member"];
 
 /// The sanuki attributes of one field or method.
 pub(crate) struct Marks(Vec<(&'static str, Attribute)>);

@@ -13,8 +13,10 @@ pub struct Class {
     pub item: ItemStruct,
     /// What its instances are. `None` is a plain value, such as a vector, which has no shadow.
     pub kind: Option<ClassKind>,
-    /// Its full name in C#, if it is external.
+    /// Its full name in C#, which an external one always states.
     pub csharp_name: Option<LitStr>,
+    /// Whether it is the world's own, or a stand-in.
+    pub marker: Marker,
     /// The class that it says it extends.
     pub extends: Option<Path>,
     /// How it shares its state.
@@ -30,6 +32,7 @@ struct Options {
     extends: Option<Path>,
     sync: Option<Written>,
     pooled: Flag,
+    csharp_name: Option<LitStr>,
 }
 
 #[derive(Default, FromMeta)]
@@ -75,8 +78,8 @@ impl Class {
             return None;
         }
 
-        let (kind, csharp_name, Options { extends, sync, pooled }) = match marker {
-            Marker::Own => (Some(ClassKind::Behaviour), None, options(arguments, errors)),
+        let (kind, Options { extends, sync, pooled, csharp_name }) = match marker {
+            Marker::Own => (Some(ClassKind::Behaviour), options(arguments, errors)),
             Marker::External => {
                 let ExternalOptions { name, kind, extends, sync } = options(arguments, errors);
                 let name = name.unwrap_or_else(|| {
@@ -86,21 +89,31 @@ impl Class {
                 let kind = kind
                     .and_then(|kind| word(&kind.0, &KINDS, errors))
                     .unwrap_or(Some(ClassKind::Component));
-                (kind, Some(name), Options { extends, sync, pooled: Flag::default() })
+                (kind, Options { extends, sync, pooled: Flag::default(), csharp_name: Some(name) })
             }
         };
 
         let unstated = if marker == Marker::Own { SyncMode::Manual } else { SyncMode::None };
         let sync = sync.and_then(|mode| word(&mode.0, &SYNC_MODES, errors)).unwrap_or(unstated);
-        let fields =
+        let mut fields: Vec<Field> =
             item.fields.iter_mut().filter_map(|field| Field::read(field, sync, errors)).collect();
-        Some(Self { item, kind, csharp_name, extends, sync, pooled: pooled.is_present(), fields })
+        crate::trans::resolve_switches(&mut fields, errors);
+        Some(Self {
+            item,
+            kind,
+            csharp_name,
+            marker,
+            extends,
+            sync,
+            pooled: pooled.is_present(),
+            fields,
+        })
     }
 
     /// The class that it extends, as stated or by default.
     pub fn base(&self) -> Option<Path> {
         self.extends.clone().or_else(|| match (self.kind?, &self.csharp_name) {
-            (_, None) => Some(parse_quote!(::sanuki::Behaviour)),
+            _ if self.marker == Marker::Own => Some(parse_quote!(::sanuki::Behaviour)),
             (ClassKind::Behaviour, _) => Some(parse_quote!(::sanuki::engine::UdonBehaviour)),
             (ClassKind::Component, Some(name)) if name.value() != "UnityEngine.Component" => {
                 Some(parse_quote!(::sanuki::engine::Component))

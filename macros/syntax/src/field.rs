@@ -2,7 +2,7 @@
 
 use crate::attrs::{Marks, ON_FIELDS, Written, bare_name, options_of, word};
 use crate::method::check_name;
-use crate::{Errors, Spelling};
+use crate::{Errors, Spelling, Transmitted};
 use darling::FromMeta;
 use sanuki_schema::{CANNOT_INTERPOLATE, Interpolation, LIST_UNDER_CONTINUOUS, Source, SyncMode};
 use syn::{Attribute, Expr, Ident, LitStr, Meta, Type, Visibility};
@@ -21,6 +21,8 @@ pub struct Field {
     pub source: Source,
     /// Present if it is `#[synced]`.
     pub synced: Option<Synced>,
+    /// Present if it is `#[trans_sync]`.
+    pub transmitted: Option<Transmitted>,
 }
 
 /// The options of `#[synced]`.
@@ -55,6 +57,7 @@ impl Field {
             init: None,
             source: Source::Code,
             synced: None,
+            transmitted: None,
         };
 
         if let Some(attr) = marks.get("wire_pool") {
@@ -71,6 +74,9 @@ impl Field {
             }
         });
         read.synced = marks.get("synced").and_then(|attr| Synced::read(attr, ty, mode, errors));
+        read.transmitted = marks
+            .get("trans_sync")
+            .and_then(|attr| Transmitted::read(attr, &read.name, ty, errors));
         if marks.flag("inspector", errors).is_some() {
             match ty {
                 Type::Array(_) => errors.at(ty, "the inspector sets a list's length; use a `Vec`"),
@@ -82,7 +88,7 @@ impl Field {
 
     /// Whether the field has an entry in its class's table.
     pub fn is_marked(&self) -> bool {
-        self.source != Source::Code || self.synced.is_some()
+        self.source != Source::Code || self.synced.is_some() || self.transmitted.is_some()
     }
 }
 
@@ -97,6 +103,7 @@ fn is_wirable(attr: &Attribute, marks: &Marks, ty: &Type, errors: &mut Errors) -
             "every client wires the same slot, so a `#[wire_pool]` field is not synced; remove `#[synced]`",
         ),
         ("inspector", "a field is filled from a pool or from the inspector; keep one attribute"),
+        ("trans_sync", "TSMP cannot carry a link; remove `#[trans_sync]`"),
         ("init", "the pool fills this field; remove `#[init]`"),
     ];
     for (name, message) in clashes {

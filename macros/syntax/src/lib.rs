@@ -14,6 +14,7 @@ mod member;
 mod method;
 mod methods;
 mod outline;
+mod trans;
 mod types;
 
 pub use attrs::Marker;
@@ -25,6 +26,7 @@ pub use member::{Form, Member, PlainMember, operator_trait};
 pub use method::{Method, Receiver, Role};
 pub use methods::{Extension, Methods};
 pub use outline::{FieldKind, Outline};
+pub use trans::Transmitted;
 pub use types::{Spelling, generic_argument};
 
 use quote::ToTokens;

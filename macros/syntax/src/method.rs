@@ -23,6 +23,8 @@ pub struct Method {
     pub external: bool,
     /// What it is in C#, if it is external and C# has it.
     pub member: Option<Member>,
+    /// Its name on the wire, if it is `#[trans_rpc]`.
+    pub trans_rpc: Option<String>,
 }
 
 /// How a method takes `self`.
@@ -84,8 +86,16 @@ impl Method {
             Member::read(attr, sig, errors)
         });
 
-        let mut method = Self { function, receiver, role: Role::Plain, external, member };
+        let mut method =
+            Self { function, receiver, role: Role::Plain, external, member, trans_rpc: None };
         method.role = method.read_role(marks, mode, errors);
+        if let Some(attr) = marks.get("trans_rpc") {
+            if method.is_dispatched() && !matches!(method.role, Role::Callable { .. }) {
+                method.trans_rpc = Some(crate::trans::rpc_name(attr, method.name(), errors));
+            } else {
+                errors.at(attr.path(), "TSMP calls a method that takes only `&mut self`, has no result, and is neither an override nor network callable");
+            }
+        }
         if method.function.body.is_none() && method.returns_borrow() {
             errors.at(
                 &method.function.sig.output,

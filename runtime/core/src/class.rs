@@ -24,6 +24,9 @@ pub trait Class: Clone + Default + Send + Sync + 'static {
     const MODULE: &'static str;
 
     #[doc(hidden)]
+    const CSHARP_NAME: Option<&'static str> = None;
+
+    #[doc(hidden)]
     const KIND: ClassKind = ClassKind::Behaviour;
 
     #[doc(hidden)]

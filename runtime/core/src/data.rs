@@ -2,6 +2,7 @@
 
 use crate::{Callback, Class, Link, Value, registry::ClassIds};
 use sanuki_schema::{EnumTable, Kind, Scalar, Shape, Type};
+use sanuki_wire::Wire;
 
 /// A type that has a [`Type`] and converts to a [`Value`].
 pub trait Data: Clone + Send + Sync + 'static {
@@ -54,6 +55,17 @@ pub trait Syncable: Data {
     note = "it sets syncable values, `Link<T>`, `Option<Link<T>>` and `Vec`s of these; give a field-less enum `#[derive(Syncable)]`"
 )]
 pub trait Inspectable: Data {}
+
+/// A type that a `#[trans_sync]` field can have.
+#[diagnostic::on_unimplemented(
+    message = "TSMP cannot carry `{Self}`",
+    label = "not one of TSMP's types",
+    note = "it carries `bool`, `i32`, `f32`, `Vector2`, `Vector3`, `Quaternion`, `String`, a `Vec` of one of these, or a `Vec<u8>`"
+)]
+pub trait Transmittable: Data + Wire {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Data + Wire> Transmittable for T {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Element> Syncable for T {

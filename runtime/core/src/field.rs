@@ -3,10 +3,12 @@
 use crate::data::Data;
 use crate::method::{IntoHandler, MethodId};
 use crate::registry::ClassIds;
-use crate::{Inspectable, Link, Pooled, Syncable, Value};
-use sanuki_schema::{FieldTable, Interpolation, Source, Type};
+use crate::{Inspectable, Link, Pooled, Syncable, Transmittable, Value};
+use sanuki_schema::{FieldTable, Interpolation, Source, TransSync, Type};
+use sanuki_wire::Wire;
+use std::any::Any;
 
-pub(crate) trait Field {
+pub(crate) trait Field: Any {
     fn ty(&self, classes: &ClassIds) -> Type;
 
     fn load(&self) -> Value;
@@ -40,13 +42,24 @@ pub struct FieldRef<'a> {
     source: Source,
     synced: bool,
     interpolation: Option<Interpolation>,
+    trans_sync: Option<&'static TransSync<&'static str>>,
+    as_wire: fn(&mut dyn Any) -> Option<&mut dyn Wire>,
     pub(crate) on_change: Option<MethodId>,
     pub(crate) data: &'a mut dyn Field,
 }
 
 impl<'a> FieldRef<'a> {
     fn new(name: &'static str, source: Source, data: &'a mut dyn Field) -> Self {
-        Self { name, source, synced: false, interpolation: None, on_change: None, data }
+        Self {
+            name,
+            source,
+            synced: false,
+            interpolation: None,
+            trans_sync: None,
+            as_wire: |_| None,
+            on_change: None,
+            data,
+        }
     }
 
     /// A `#[synced]` field.
@@ -64,7 +77,34 @@ impl<'a> FieldRef<'a> {
         Self::new(name, Source::Pool, data)
     }
 
-    /// Adds `#[inspector]` to a synced field.
+    /// A `#[trans_sync]` field.
+    pub fn transmitted<T: Transmittable>(name: &'static str, data: &'a mut T) -> Self {
+        Self {
+            as_wire: |data| Some(data.downcast_mut::<T>()?),
+            ..Self::new(name, Source::Code, data)
+        }
+    }
+
+    /// Adds its options.
+    pub fn with(self, options: &'static TransSync<&'static str>) -> Self {
+        Self { trans_sync: Some(options), ..self }
+    }
+
+    /// Has rustc check that `on_sent` names a handler.
+    pub fn on_sent(self, _: impl IntoHandler) -> Self {
+        self
+    }
+
+    /// Adds `#[synced]` to it.
+    pub fn also_synced(self) -> Self {
+        Self { synced: true, ..self }
+    }
+
+    pub(crate) fn into_wire(self) -> &'a mut dyn Wire {
+        (self.as_wire)(self.data).expect("only `#[trans_sync]` fields are bound")
+    }
+
+    /// Adds `#[inspector]` to a field of another kind.
     pub fn in_inspector(self) -> Self {
         Self { source: Source::Inspector, ..self }
     }
@@ -87,6 +127,7 @@ impl<'a> FieldRef<'a> {
             source,
             synced,
             interpolation,
+            trans_sync: self.trans_sync.map(TransSync::to_table),
         }
     }
 }

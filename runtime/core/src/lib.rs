@@ -19,22 +19,24 @@ mod method;
 mod registry;
 mod shadow;
 mod signals;
+pub mod tsmp;
 mod value;
 pub mod wiring;
 mod world;
 
 pub use class::{Class, Extends, Pooled};
 pub use client::*;
-pub use data::{Element, Inspectable, Syncable};
+pub use data::{Element, Inspectable, Syncable, Transmittable};
 pub use diagnostic::{Diagnostic, Place, SourceFile};
 pub use effects::{Answer, Answers, Effect, Receiver};
 pub use link::Link;
 pub use method::{
-    Arguments, Callable, Callback, Event, Handler, IntoCallable, IntoHandler, MethodId, Payload,
-    Target,
+    Arguments, Callable, Callback, Event, Handler, IntoCallable, IntoHandler, IntoTransRpc,
+    MethodId, Payload, Target, TransRpc,
 };
 pub use registry::{ClassInfo, SyncedField, schema};
 pub use sanuki_schema as tables;
+pub use sanuki_wire as wire;
 pub use shadow::{
     Host, Inside, IsInside, Mut, Open, Outside, Read, Ref, ShadowMut, ShadowRef, Write,
 };
@@ -50,7 +52,7 @@ pub mod __private {
     pub use crate::field::FieldRef;
     pub use crate::inheritance::{Ancestry, Members};
     pub use crate::link::Link;
-    pub use crate::method::{Callable, Handler, OrdinaryMethod};
+    pub use crate::method::{Callable, Handler, OrdinaryMethod, TransRpc};
     pub use crate::registry::{ClassIds, Declaration, Hooks, Registration};
     pub use crate::shadow::{
         Host, Inside, IsInside, Mut, MutSelf, Open, Outside, Read, Ref, RefSelf, ShadowMut,
@@ -58,5 +60,7 @@ pub mod __private {
     };
     pub use crate::value::Value;
     pub use inventory::submit;
-    pub use sanuki_schema::{ClassKind, Interpolation, Kind, Scalar, SyncMode, Type};
+    pub use sanuki_schema::{
+        ClassKind, Direction, Interpolation, Kind, Scalar, SyncMode, TransSync, Type,
+    };
 }

@@ -63,6 +63,46 @@ impl<C: Class, A> Callable<C, A> {
     }
 }
 
+/// Names a `#[trans_rpc]` method of `C`. It is a handler too.
+pub struct TransRpc<C> {
+    handler: Handler<C>,
+    name: &'static str,
+}
+
+impl<C: Class> TransRpc<C> {
+    #[doc(hidden)]
+    pub const fn new(index: u16, name: &'static str) -> Self {
+        Self { handler: Handler::new(index), name }
+    }
+}
+
+/// A method that a TSMP stream may call.
+#[diagnostic::on_unimplemented(
+    message = "this method cannot be sent through TSMP",
+    label = "not a TSMP call",
+    note = "mark it `#[trans_rpc]`"
+)]
+pub trait IntoTransRpc {
+    /// Its name on the wire.
+    fn wire_name(self) -> &'static str;
+}
+
+#[diagnostic::do_not_recommend]
+impl<C> IntoTransRpc for TransRpc<C> {
+    fn wire_name(self) -> &'static str {
+        self.name
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<C: Class> IntoHandler for TransRpc<C> {
+    type Class = C;
+
+    fn id(self) -> MethodId {
+        self.handler.id
+    }
+}
+
 /// Names a method that events cannot call, so that trying gets an error that says why.
 pub struct OrdinaryMethod;
 
@@ -97,7 +137,7 @@ macro_rules! copy {
     )*};
 }
 
-copy!(Handler<C>, Callable<C, A>, Event<C>);
+copy!(Handler<C>, Callable<C, A>, TransRpc<C>, Event<C>);
 
 /// A method that can be called with no arguments.
 #[diagnostic::on_unimplemented(

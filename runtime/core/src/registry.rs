@@ -74,11 +74,12 @@ impl Declaration<'_> {
     }
 
     /// Declares a method that takes nothing.
-    pub fn handler(&mut self, name: &str, event_name: Option<&str>) {
+    pub fn handler(&mut self, name: &str, event_name: Option<&str>, trans_rpc: Option<&str>) {
         self.methods.push(MethodTable {
             name: name.to_owned(),
             callable: None,
             event_name: event_name.map(String::from),
+            trans_rpc: trans_rpc.map(String::from),
         });
     }
 
@@ -89,6 +90,7 @@ impl Declaration<'_> {
             name: name.to_owned(),
             callable: Some(callable),
             event_name: None,
+            trans_rpc: None,
         });
     }
 
@@ -143,6 +145,7 @@ fn declare<C: Class>(classes: &ClassIds, levels: &[Level]) -> (ClassTable, Level
         ClassTable {
             name,
             module,
+            csharp_name: C::CSHARP_NAME.map(String::from),
             kind: C::KIND,
             base,
             sync: C::SYNC,
@@ -200,16 +203,28 @@ impl ClassInfo {
         &schema()[self.lineage[usize::from(method.level)].0].methods[usize::from(method.index)]
     }
 
-    /// The stand-in for the third-party C# method with this name, if it takes nothing.
+    /// The stand-in for the C# method with this name, if it takes nothing and is not the engine's.
     pub fn event_named(&self, name: &str) -> Option<MethodId> {
-        (0..).zip(&self.lineage).filter(|(_, (id, _))| !schema()[*id].is_shipped()).find_map(
-            |(level, (id, _))| {
-                let mut methods = (0..).zip(&schema()[*id].methods);
-                methods
-                    .find(|(_, method)| method.event_name.as_deref() == Some(name))
-                    .map(|(index, _)| MethodId { level, index })
-            },
-        )
+        self.find_method(|class, method| {
+            !class.module.starts_with("sanuki_engine") && method.event_name.as_deref() == Some(name)
+        })
+    }
+
+    /// The `#[trans_rpc]` method with this name on the wire.
+    pub fn trans_rpc_named(&self, name: &str) -> Option<MethodId> {
+        self.find_method(|_, method| method.trans_rpc.as_deref() == Some(name))
+    }
+
+    /// A class's own come before its base's.
+    fn find_method(
+        &self,
+        is_wanted: impl Fn(&ClassTable, &MethodTable) -> bool,
+    ) -> Option<MethodId> {
+        self.lineage.iter().enumerate().rev().find_map(|(level, (id, _))| {
+            let class = &schema()[*id];
+            let index = class.methods.iter().position(|method| is_wanted(class, method))?;
+            Some(MethodId { level: level as u8, index: index as u16 })
+        })
     }
 
     /// The level, the position and the table entry of each inspector field.

@@ -1,5 +1,5 @@
-use crate::{UnityBehaviour, external};
-use sanuki_core::Value;
+use crate::{Transform, UnityBehaviour, external};
+use sanuki_core::{Link, Value};
 use std::collections::BTreeMap;
 
 /// Keeps its parameters, and records what is asked of it. No animation runs.
@@ -8,7 +8,27 @@ pub struct Animator {
     /// The parameters that start at zero or `false`. Reading any other before it is set is a fault.
     #[inspector]
     parameters: Vec<String>,
+    /// The transform of each humanoid bone, by Unity's numbers from the hips at 0.
+    #[inspector]
+    pub bones: Vec<Option<Link<Transform>>>,
+    /// Each layer's weight, from the base layer on. The default is that layer alone.
+    #[inspector]
+    #[init(vec![1.0])]
+    pub layer_weights: Vec<f32>,
+    /// What each layer was last told to play, by its index.
+    pub layers: BTreeMap<i32, Layer>,
     values: BTreeMap<String, Value>,
+}
+
+/// What one layer of an animator is playing. Its time does not move by itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Layer {
+    /// The hash of the state's full path.
+    pub state: i32,
+    /// How many times through the state it is.
+    pub normalized_time: f32,
+    /// Whether the state repeats. Only a test sets this.
+    pub loops: bool,
 }
 
 #[external]
@@ -70,10 +90,56 @@ impl Animator {
     #[member(method = "Play")]
     pub fn play(&mut self, state: &str);
 
+    /// Jumps to a place in a state, which is given by the hash of its full path.
+    #[member(method = "Play", recorded)]
+    pub fn play_state(&mut self, state: i32, layer: i32, normalized_time: f32) {
+        self.enter(state, layer, normalized_time);
+    }
+
+    /// The same with a fade, which takes no time here.
+    #[member(method = "CrossFade", recorded)]
+    pub fn cross_fade(&mut self, state: i32, duration: f32, layer: i32, normalized_time: f32) {
+        self.enter(state, layer, normalized_time);
+    }
+
+    /// The hash of a name, such as `Base Layer.Idle`.
+    #[member(static_of = "UnityEngine.Animator", method = "StringToHash")]
+    pub fn string_to_hash(name: &str) -> i32 {
+        crc32fast::hash(name.as_bytes()).cast_signed()
+    }
+
+    /// How many layers it has.
+    #[member(property = "layerCount")]
+    pub fn layer_count(&self) -> i32 {
+        self.layer_weights.len() as i32
+    }
+
+    /// A layer's weight. An index out of range is a fault.
+    #[member(method = "GetLayerWeight")]
+    pub fn layer_weight(&self, layer: i32) -> f32 {
+        self.layer_weights[layer as usize]
+    }
+
+    /// Sets that.
+    #[member(method = "SetLayerWeight")]
+    pub fn set_layer_weight(&mut self, layer: i32, weight: f32) {
+        self.layer_weights[layer as usize] = weight;
+    }
+
+    /// Whether a parameter has been set, or is listed.
+    pub fn has_parameter(&self, name: &str) -> bool {
+        self.values.contains_key(name) || self.parameters.iter().any(|listed| listed == name)
+    }
+
+    fn enter(&mut self, state: i32, layer: i32, normalized_time: f32) {
+        let layer = self.layers.entry(layer).or_default();
+        *layer = Layer { state, normalized_time, ..*layer };
+    }
+
     fn parameter(&self, name: &str) -> Option<Value> {
         let value = self.values.get(name).cloned();
         assert!(
-            value.is_some() || self.parameters.iter().any(|listed| listed == name),
+            self.has_parameter(name),
             "read the animator parameter {name:?} before anything set it; if it starts at zero, list it in `parameters`"
         );
         value

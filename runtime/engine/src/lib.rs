@@ -10,9 +10,11 @@ extern crate self as sanuki;
 
 mod animator;
 mod audio;
+mod bodies;
 mod calendar;
 mod component;
 mod console;
+mod director;
 mod game_object;
 #[doc(hidden)]
 pub mod input;
@@ -32,11 +34,13 @@ mod values;
 mod video;
 mod zones;
 
-pub use animator::{Animator, TsAnimator};
+pub use animator::{Animator, Layer, TsAnimator};
 pub use audio::{AudioClip, AudioSource, TsAudioClip, TsAudioSource};
+pub use bodies::{Rigidbody, SkinnedMeshRenderer, TsRigidbody, TsSkinnedMeshRenderer};
 pub use calendar::{DateTime, TimeSpan};
 pub use component::{Component, TsComponent, TsUnityBehaviour, UnityBehaviour};
 pub use console::Console;
+pub use director::{PlayableDirector, Playback, TsPlayableDirector, UpdateMode, WrapMode};
 pub use game_object::{GameObject, TsGameObject};
 pub use maths::{Color, Color32, Mathf, Quaternion, Vector2, Vector3, Vector4};
 pub use networking::Networking;

@@ -103,7 +103,8 @@ pub fn count_heads(client: &mut Client, collider: ComponentId) -> bool {
     count == Some(true)
 }
 
-pub(crate) fn change_avatar(client: &mut Client, change: impl FnOnce(&mut Avatar)) {
+/// Changes the local player's body, and has the other clients told.
+pub fn change_avatar(client: &mut Client, change: impl FnOnce(&mut Avatar)) {
     if let Some(local) = client.session.member_mut(client.session.local) {
         change(&mut local.avatar);
         client.scene.has_moved = true;

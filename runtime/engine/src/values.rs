@@ -2,7 +2,7 @@
 
 use crate::{Color, Color32, Quaternion, Vector2, Vector3, Vector4, external};
 use sanuki_core::__private::{ClassIds, Data, Element, Kind, Scalar, Type};
-use sanuki_core::Value;
+use sanuki_core::{Value, wire};
 use std::fmt;
 
 macro_rules! syncable {
@@ -41,6 +41,30 @@ syncable! {
     Quaternion { x 0, y 1, z 2, w 3 }
     Color { r 0, g 1, b 2, a 3 }
     Color32 { r 0, g 1, b 2, a 3 }
+}
+
+macro_rules! transmittable {
+    ($($name:ident $length:literal { $($field:ident),* })*) => {$(
+        impl wire::Element for $name {
+            const TYPES: (wire::ValueType, wire::ValueType) = <[f32; $length]>::TYPES;
+            const SIZE: usize = <[f32; $length]>::SIZE;
+
+            fn put(self, bytes: &mut [u8]) {
+                [$(self.$field),*].put(bytes);
+            }
+
+            fn take(bytes: &[u8]) -> Self {
+                let [$($field),*] = wire::Element::take(bytes);
+                Self { $($field),* }
+            }
+        }
+    )*};
+}
+
+transmittable! {
+    Vector2 2 { x, y }
+    Vector3 3 { x, y, z }
+    Quaternion 4 { x, y, z, w }
 }
 
 /// A URL. Udon cannot build one from a string, so it comes from the inspector, an input field or

@@ -1,4 +1,4 @@
-use crate::{Interpolation, Kind, SyncMode, Type};
+use crate::{Interpolation, Kind, SyncMode, TransSync, Type};
 use std::{collections::BTreeSet, iter, ops::Index};
 
 /// A class's position in a [`Schema`].
@@ -36,7 +36,7 @@ pub enum Source {
     Pool,
 }
 
-/// A field that is synced, set in the inspector or wired.
+/// A field that is synced, sent by TSMP, set in the inspector or wired.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FieldTable {
     /// The field's name.
@@ -49,6 +49,8 @@ pub struct FieldTable {
     pub synced: bool,
     /// How receivers smooth it.
     pub interpolation: Option<Interpolation>,
+    /// Present if TSMP carries it.
+    pub trans_sync: Option<TransSync>,
 }
 
 /// The network side of a method.
@@ -69,6 +71,8 @@ pub struct MethodTable {
     pub callable: Option<Callable>,
     /// Its name in C#, if it stands in for a method there that can be called by name.
     pub event_name: Option<String>,
+    /// Its name on the wire, if TSMP may call it.
+    pub trans_rpc: Option<String>,
 }
 
 impl MethodTable {
@@ -85,6 +89,8 @@ pub struct ClassTable {
     pub name: String,
     /// The module that declares it, starting with the crate.
     pub module: String,
+    /// Its full name in C#, if it states one.
+    pub csharp_name: Option<String>,
     /// What its instances are.
     pub kind: ClassKind,
     /// The class that it extends.
@@ -107,9 +113,17 @@ impl ClassTable {
         format!("{}::{}", self.module, self.name)
     }
 
+    /// The name that TSMP hashes its fields under.
+    pub fn hashed_name(&self) -> &str {
+        self.csharp_name.as_ref().unwrap_or(&self.name)
+    }
+
     /// Whether the class ships with sanuki.
     pub fn is_shipped(&self) -> bool {
-        matches!(self.module.split("::").next(), Some("sanuki_engine" | "sanuki_kit"))
+        matches!(
+            self.module.split("::").next(),
+            Some("sanuki_engine" | "sanuki_kit" | "sanuki_tsmp")
+        )
     }
 }
 
@@ -165,20 +179,20 @@ impl Schema {
         let mut facts = BTreeSet::new();
         for table in &self.classes {
             let path = table.path();
-            let ClassTable { kind, sync, pooled, .. } = table;
+            let ClassTable { kind, sync, pooled, csharp_name, .. } = table;
             let base = table.base.map_or("nothing".into(), |base| self[base].path());
             facts.insert(format!(
-                "{path}: {kind:?} extending {base}, sync {}, pooled {pooled}",
+                "{path}: {kind:?} extending {base}, sync {}, pooled {pooled}, in C# {csharp_name:?}",
                 sync.name()
             ));
             for (index, field) in table.fields.iter().enumerate() {
-                let FieldTable { name, ty, source, synced, interpolation } = field;
+                let FieldTable { name, ty, source, synced, interpolation, trans_sync } = field;
                 facts.insert(format!(
-                    "{path}: field {index} is {name}: {}, from {source:?}, synced {synced}, interpolation {interpolation:?}",
+                    "{path}: field {index} is {name}: {}, from {source:?}, synced {synced}, interpolation {interpolation:?}, TSMP {trans_sync:?}",
                     spell(ty)
                 ));
             }
-            for (index, MethodTable { name, callable, event_name }) in
+            for (index, MethodTable { name, callable, event_name, trans_rpc }) in
                 table.methods.iter().enumerate()
             {
                 let network =
@@ -187,7 +201,7 @@ impl Schema {
                         format!("({}) at {rate} a second", params.join(", "))
                     });
                 facts.insert(format!(
-                    "{path}: method {index} is {name}{network}, in C# {event_name:?}"
+                    "{path}: method {index} is {name}{network}, in C# {event_name:?}, TSMP {trans_rpc:?}"
                 ));
             }
             facts.extend(table.overrides.iter().map(|hook| format!("{path}: overrides {hook}")));

@@ -7,6 +7,7 @@ mod class;
 pub mod limits;
 mod suggest;
 mod sync;
+mod tsmp;
 mod types;
 
 pub use class::{
@@ -14,6 +15,7 @@ pub use class::{
 };
 pub use suggest::nearest;
 pub use sync::{Inherited, Interpolation, SyncMode};
+pub use tsmp::{CANNOT_TRANSMIT, Direction, TransSync};
 pub use types::{EnumTable, Kind, Scalar, Shape, Type};
 
 /// The error for a method that has the name of an inherited hook.

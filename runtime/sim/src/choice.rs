@@ -161,6 +161,10 @@ pub enum Point {
     BotAction,
     /// What it types, or where it slides to.
     BotValue,
+    /// Whether a viewer misses a frame of video.
+    VideoDrop,
+    /// Whether a frame of video is shown twice.
+    VideoRepeat,
 
     /// Whether a quirk is on for the run.
     Quirk,

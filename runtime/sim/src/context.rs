@@ -1,10 +1,10 @@
 use crate::agenda::Agenda;
 use crate::choice::Dice;
 use crate::layout::Layout;
-use crate::message::Due;
+use crate::message::{Due, Seat};
 use crate::record::Record;
 use crate::rules::Rules;
-use crate::{Happening, Point, Profile, Quirk, Step};
+use crate::{Happening, Point, Profile, Quirk, Step, VideoLink};
 use sanuki_core::{Answers, Link, Micros, PlayerId, World};
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,6 +21,8 @@ pub(crate) struct Context {
     pub(crate) world: World,
     pub(crate) layout: Arc<Layout>,
     pub(crate) answers: Answers,
+    /// Whose TSMP frames are streamed, and how.
+    pub(crate) video: Option<(Seat, VideoLink)>,
     pub(crate) record: Record,
 }
 

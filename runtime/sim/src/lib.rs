@@ -22,6 +22,7 @@ mod rules;
 mod script;
 mod snapshot;
 mod story;
+mod video;
 
 pub use choice::{Chooser, Point, Seeded};
 pub use message::Lane;
@@ -32,6 +33,7 @@ pub use profile::{Odds, Profile, Quirk, Span};
 pub use record::{Happening, LogLine, Step, Traffic};
 pub use sanuki_engine::input::Refusal;
 pub use story::Sim;
+pub use video::{BodyPart, VideoLink};
 
 use std::time::Duration;
 

@@ -1,8 +1,8 @@
 //! What travels between the clients and the relay.
 
 use crate::snapshot::Snapshot;
-use sanuki_core::{Avatar, Member, Micros, ObjectId, Outgoing, PlayerId};
-use std::rc::Rc;
+use sanuki_core::{Avatar, Member, Micros, ObjectId, Outgoing, PlayerId, wire::Frame};
+use std::{rc::Rc, sync::Arc};
 
 /// A node's position in the simulation. A player who rejoins gets a new one.
 pub(crate) type Seat = usize;
@@ -98,6 +98,8 @@ pub(crate) enum Due {
     /// The end of the nap that began then.
     Wake(Seat, Micros),
     Bot(Seat, u32),
+    /// A TSMP frame of this client's reaches its viewers.
+    Picture(Seat, Arc<Frame>),
     Relay(RelayDue),
 }
 
@@ -123,7 +125,11 @@ impl Due {
                 snapshot.is_repeat
             }
             Self::Relay(RelayDue::Message { .. }) => false,
-            Self::Frame(_) | Self::Wake(..) | Self::Bot(..) | Self::Relay(_) => true,
+            Self::Frame(_)
+            | Self::Wake(..)
+            | Self::Bot(..)
+            | Self::Picture(..)
+            | Self::Relay(_) => true,
         }
     }
 }

@@ -59,6 +59,7 @@ impl Sim {
             world: world.clone(),
             layout: world.prepared(|| Layout::new(&world.template().scene)),
             answers: Default::default(),
+            video: None,
             record: Record {
                 logs: Vec::new(),
                 faults: Vec::new(),
@@ -268,6 +269,7 @@ impl Sim {
                 }
                 Due::Wake(..) => {}
                 Due::Bot(seat, generation) => self.run_bot(seat, generation),
+                Due::Picture(from, frame) => self.show_picture(from, &frame),
                 Due::Relay(due) => self.relay.handle(&mut self.cx, &mut self.nodes, due),
             }
             self.report_faults();
@@ -316,7 +318,7 @@ impl Sim {
     }
 }
 
-fn micros(duration: Duration) -> Micros {
+pub(crate) fn micros(duration: Duration) -> Micros {
     // Far enough below the largest value that no sum of waits can overflow.
     const FOREVER: Micros = 1 << 56;
     // Rounded up, so that any wait lets time pass.

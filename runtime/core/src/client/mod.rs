@@ -37,6 +37,8 @@ pub struct Client {
     pub device: Device,
     /// The results of members that have no stand-in.
     pub answers: crate::Answers,
+    /// What TSMP sends and receives.
+    pub tsmp: std::sync::Arc<crate::tsmp::Setup>,
     /// One for each level of each component.
     states: Vec<Box<dyn State>>,
     journal: Journal,

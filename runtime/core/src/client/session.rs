@@ -34,6 +34,13 @@ pub struct Avatar {
     pub pose: Pose,
     /// The objects of the pickups in their hands.
     pub held: Vec<ObjectId>,
+    /// Where their head and their left and right hands are, in the world. It is empty unless a test
+    /// poses them.
+    pub tracked: Vec<Pose>,
+    /// Where they stand, if that is away from the origin of their tracking, which `pose` then is.
+    pub feet: Option<Pose>,
+    /// The same for their avatar's bones, by Unity's numbers.
+    pub bones: BTreeMap<u8, Pose>,
 }
 
 /// What the engine keeps for a client as a whole.

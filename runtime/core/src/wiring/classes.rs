@@ -3,7 +3,7 @@
 use super::members;
 use super::pools::pool_fields;
 use super::settings::is_required;
-use crate::{Diagnostic, Place};
+use crate::{Diagnostic, Place, tsmp};
 use sanuki_schema::limits::MAX_NESTING;
 use sanuki_schema::{ClassId, Kind, Schema, Shape, Source, SyncMode};
 
@@ -46,6 +46,7 @@ impl Checker<'_> {
         }
         self.visits[class.0] = Visit::Open(self.path.len());
         self.check_sync(class);
+        self.check_trans_sync(class);
 
         let schema = self.schema;
         let mut levels = 0;
@@ -101,6 +102,22 @@ impl Checker<'_> {
                 self.report_field(&place, &table.name, sanuki_schema::LIST_UNDER_CONTINUOUS);
             } else if table.interpolation.is_some() && !smoothable {
                 self.report_field(&place, &table.name, sanuki_schema::CANNOT_INTERPOLATE);
+            }
+        }
+    }
+
+    fn check_trans_sync(&mut self, class: ClassId) {
+        let schema = self.schema;
+        for member in members(schema, class).filter(|member| member.table.trans_sync.is_some()) {
+            let (table, place) = (member.table, member.place());
+            if tsmp::value_type(&table.ty).is_none() {
+                self.report_field(&place, &table.name, sanuki_schema::CANNOT_TRANSMIT);
+            } else if !schema.shipped(tsmp::BASE).is_some_and(|base| schema.extends(class, base)) {
+                self.report_field(
+                    &place,
+                    &table.name,
+                    "TSMP sends the fields of its own behaviours; add `extends = NetworkBehaviour`",
+                );
             }
         }
     }

@@ -7,6 +7,7 @@ mod objects;
 mod pools;
 mod root;
 mod settings;
+mod setup;
 
 pub use classes::check_classes;
 
@@ -32,6 +33,8 @@ pub struct Wiring {
     pub start_order: Vec<ComponentId>,
     /// Where players appear.
     pub spawn: [f32; 3],
+    /// TSMP's network IDs and tables.
+    pub tsmp: std::sync::Arc<crate::tsmp::Setup>,
     pub(crate) by_path: HashMap<String, ObjectId>,
 }
 
@@ -150,6 +153,8 @@ impl<'a> Resolver<'a> {
         if let Some(root) = root {
             self.wire_root(root, description, &placed);
         }
+
+        self.apply_tsmp_setup(&placed);
 
         if self.mistakes.is_empty() {
             self.assign_network_ids();

@@ -69,6 +69,7 @@ impl World {
                     .store(&assignment.value);
             }
         }
+        template.tsmp = Arc::clone(&wiring.tsmp);
         Self(Arc::new(Built { wiring, template, prepared: OnceLock::new() }))
     }
 

@@ -208,6 +208,7 @@ impl Node {
                 Request::Serialize(object) => self.request_capture(cx, object),
                 Request::Transfer { object, from, to } => self.claim(cx, object, from, to),
                 Request::Destroy(object) => self.chores.doomed.push(object),
+                Request::Picture(frame) => cx.send_picture(self.seat, frame),
                 Request::ShareAvatar => self.chores.shares_avatar = true,
                 Request::Switched(object) => {
                     self.chores.switched.push(object);

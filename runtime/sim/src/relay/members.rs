@@ -26,7 +26,7 @@ impl Relay {
         let owns_instance = self.instance_owner.as_deref() == Some(name);
         let avatar = Avatar {
             pose: Pose { position: cx.world.wiring().spawn, ..Pose::default() },
-            held: Vec::new(),
+            ..Avatar::default()
         };
         let member =
             Member { id, name: name.into(), suspended: false, owns_instance, listed: true, avatar };
