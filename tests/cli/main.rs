@@ -5,6 +5,7 @@ mod discovery;
 mod generate;
 mod new;
 mod run;
+mod tsmp;
 
 use std::fs;
 use std::path::{Path, PathBuf};

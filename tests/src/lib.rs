@@ -31,6 +31,36 @@ pub fn networks() -> impl Iterator<Item = Options> {
     std::iter::once(Options::plain()).chain(seeded)
 }
 
+/// Part of a `world.toml`, with one of TSMP's six packed components, and all that it needs, on `It`.
+pub fn tsmp_scene(component: usize, glides: bool) -> String {
+    let (class, settings) = [
+        ("TransformSync", ""),
+        ("HumanoidPoseSync", ""),
+        ("BlendShapesSync", "blend_shape_indices = [0, 1]"),
+        (
+            "AnimatorSync",
+            "parameter_names = ['A', 'B']\nparameter_types = ['Float', 'Bool']\nlayer_indices = [0]",
+        ),
+        ("TimelineSync", ""),
+        ("AvatarPoseSync", "avatar_prefab = 'Doll'\nmax_players = 2"),
+    ][component % 6];
+    let mode = if glides { "Continuous" } else { "Discrete" };
+    format!(
+        "[objects.It]
+        Rigidbody = {{}}
+        Animator = {{ bones = ['It/Hips', 'It/Hips/Leg'] }}
+        SkinnedMeshRenderer = {{ blend_shapes = [0, 50] }}
+        PlayableDirector = {{ duration = 10, wrap_mode = 'Loop' }}
+        [objects.It.{class}]
+        receive_interpolation = '{mode}'
+        {settings}
+        [objects.'It/Hips/Leg']
+        [objects.'Doll/Head']
+        [objects.Doll.AvatarRig]
+        points = ['Doll/Head']"
+    )
+}
+
 /// A base class with one of everything that can be inherited.
 #[behaviour]
 pub struct Animal {
@@ -101,6 +131,8 @@ mod manual {
         Testing "docs/testing.md"
         Engine "docs/engine.md"
         Externals "docs/externals.md"
+        TsmpBehaviours "docs/tsmp/behaviours.md"
+        TsmpStreaming "docs/tsmp/streaming.md"
         Behaviour "docs/builtins/behaviour.md"
         Logger "docs/builtins/logger.md"
         Root "docs/builtins/root.md"

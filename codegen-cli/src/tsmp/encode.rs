@@ -76,7 +76,10 @@ impl Encode {
             {
                 0 => break,
                 LONGEST_LINE => {
-                    return Err(at_line(format!("a line is limited to {} MiB", LONGEST_LINE >> 20)));
+                    return Err(at_line(format!(
+                        "a line is limited to {} MiB",
+                        LONGEST_LINE >> 20
+                    )));
                 }
                 _ if text.trim_start_matches('\u{feff}').trim().is_empty() => continue,
                 _ => {}

@@ -6,6 +6,7 @@ mod cli;
 mod macros;
 mod measure;
 mod scene;
+mod tsmp;
 
 use clap::Parser;
 
@@ -56,6 +57,7 @@ fn main() {
     let arguments = Arguments::parse();
     backend::rows(&arguments);
     scene::rows(&arguments);
+    tsmp::rows(&arguments);
     macros::rows(&arguments);
     cli::rows(&arguments);
 }

@@ -65,3 +65,13 @@ pub fn per_run(mut sample: impl FnMut(u32) -> f64) -> f64 {
 pub fn per_call(mut work: impl FnMut(u64)) -> f64 {
     per_run(|runs| seconds(|| (0..runs.into()).for_each(&mut work)))
 }
+
+/// The same for work of microseconds: the median of five samples of 50 ms or more.
+pub fn per_brief_call(work: &mut impl FnMut()) -> f64 {
+    let mut sample = |runs: u32| seconds(|| (0..runs).for_each(|_| work()));
+    let runs = (0..30)
+        .map(|power| 1 << power)
+        .find(|&runs| sample(runs) >= 0.05)
+        .expect("the work takes time");
+    median((0..5).map(|_| sample(runs) / f64::from(runs)).collect())
+}

@@ -294,9 +294,12 @@ impl HumanoidPoseSync {
         let mut hips = self.at(hips);
         let towards = |from: (Vector3, Quaternion),
                        (position, rotation): (Vector3, Option<Quaternion>)| {
-            let position =
-                if step < 1.0 { Vector3::lerp(from.0, position, step) } else { position };
-            (position, rotation.map_or(from.1, |to| Quaternion::slerp(from.1, to, step)))
+            let rotation = rotation.unwrap_or(from.1);
+            if step < 1.0 {
+                (Vector3::lerp(from.0, position, step), Quaternion::slerp(from.1, rotation, step))
+            } else {
+                (position, rotation)
+            }
         };
         if let Some(target) = in_world {
             let (position, rotation) = towards((hips.position(), hips.rotation()), target);
