@@ -127,7 +127,7 @@ impl<'a> Call<'a> {
 }
 
 /// With the number of its variables or arguments.
-#[inline]
+#[inline(always)]
 fn next_message<'a>(cursor: &mut Cursor<'a>) -> Result<(u16, Message<'a>), Error> {
     let [low, high, kind, .., short, long] = cursor.array::<8>().ok_or(Error::Truncated)?;
     let length = u16::from_le_bytes([short, long]);
@@ -143,7 +143,7 @@ fn next_message<'a>(cursor: &mut Cursor<'a>) -> Result<(u16, Message<'a>), Error
     Ok((count, Message { network_id: u16::from_le_bytes([low, high]), body }))
 }
 
-#[inline]
+#[inline(always)]
 fn next_value<'a>(cursor: &mut Cursor<'a>) -> Result<RawValue<'a>, Error> {
     let [id, low, high] = cursor.array().ok_or(Error::Truncated)?;
     let ty = ValueType::from_id(id).ok_or(Error::ValueType(id))?;

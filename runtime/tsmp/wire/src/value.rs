@@ -234,7 +234,7 @@ macro_rules! value_types {
             pub(crate) fn allows(self, length: usize) -> bool {
                 const LENGTHS: [(u16, u16, u16); 16] = [(0, 0, 1), $(($least, $most, $step),)*];
                 let ((least, most, step), length) = (LENGTHS[self as usize], length as u16);
-                (least..=most).contains(&length) && (step == 1 || length % step == 0)
+                length == least || ((least..=most).contains(&length) && (step == 1 || length % step == 0))
             }
         }
 

@@ -50,8 +50,7 @@ impl Painter {
                 fill(band, self.background as u8, shape.format);
                 continue;
             }
-            let (first, others) = band.split_at_mut(stride);
-            let (line, right) = first.split_at_mut(block_bytes * grid.columns);
+            let (line, right) = band[..stride].split_at_mut(block_bytes * grid.columns);
             // The default block size gets loops of a fixed width, in each format.
             match block_bytes {
                 8 => stamp::<8>(line, symbols, &palette),
@@ -62,7 +61,7 @@ impl Painter {
                 ),
             }
             fill(right, self.background as u8, shape.format);
-            others.chunks_exact_mut(stride).for_each(|line| line.copy_from_slice(first));
+            repeat_first(band, stride);
         }
         fill(margin, self.background as u8, shape.format);
         Ok(())
@@ -92,6 +91,14 @@ impl Painter {
             pairs.iter_mut().zip(bytes).for_each(|(pair, byte)| *pair = [byte & 15, byte >> 4]);
         }
         PAYLOAD_ROW + (2 * frame.payload.len()).div_ceil(columns)..rows - 1
+    }
+}
+
+/// By doubling, since a few long copies are quicker than many short ones.
+fn repeat_first(bytes: &mut [u8], mut filled: usize) {
+    while filled < bytes.len() {
+        bytes.copy_within(..filled.min(bytes.len() - filled), filled);
+        filled *= 2;
     }
 }
 
