@@ -156,3 +156,31 @@ fn a_stream_comes_back_exact_through_x264_at_six_megabits() {
         assert!(lines(&decoded.success()).iter().map(|line| &line["messages"]).eq(&sent));
     }
 }
+
+#[test]
+fn a_call_by_name_gets_its_arguments_and_a_replay_a_new_stream() {
+    let scratch = Scratch::new();
+    scratch.write("in.jsonl", r#"{"header":{"stream_id":1},"messages":[{"kind":"RpcCall","network_id":2,"name":"Open"}]}"#);
+    scratch.sanuki(&["tsmp", "encode", "in.jsonl", "--out", "a.png", "--new-stream"]).success();
+    let frame = scratch.sanuki(&["tsmp", "decode", "a.png"]).json();
+    assert_eq!(
+        frame["messages"][0]["args"],
+        json!([{ "type": "UTF8String", "value": "Open" }, { "type": "Int32", "value": 1 }])
+    );
+    assert_ne!(frame["header"]["stream_id"], 1);
+}
+
+#[test]
+#[ignore = "needs ffmpeg with libx264"]
+fn a_video_keeps_the_pauses_between_frames() {
+    let scratch = Scratch::new();
+    let frames = [5_000, 6_000]
+        .map(|ms| json!({ "header": { "timestamp_ms": ms }, "messages": [] }).to_string());
+    scratch.write("in.jsonl", &frames.join("\n"));
+    scratch.sanuki(&["tsmp", "encode", "in.jsonl", "--out", "a.mp4", "--size", "320x64"]).success();
+    let decoded = scratch.sanuki(&["tsmp", "decode", "a.mp4"]);
+    assert!(
+        decoded.stderr.contains("2 read, 0 lost, 0 rejected (0 recovered, 29 repeated)"),
+        "{decoded:?}"
+    );
+}

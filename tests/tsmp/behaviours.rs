@@ -234,3 +234,15 @@ fn a_link_delays_drops_and_repeats_yet_values_arrive_and_calls_run_once() {
     }
     assert!(repeats > 0);
 }
+
+#[test]
+fn an_encoder_with_too_small_a_picture_says_so_and_sends_nothing() {
+    let world = World::parse("[objects.Link.Encoder]\nwidth = 300\n[objects.A.Door]").unwrap();
+    let mut stage = Stage::new(&world);
+    assert_eq!(stage.encode(), None);
+    assert_eq!(
+        stage.take_logs()[0].1,
+        "TSMP encoder: the picture is under 38 blocks wide or 7 high"
+    );
+    assert!(!stage.call(world.only::<Door>(), |door| door.knock(RpcTarget::Remote)));
+}

@@ -106,3 +106,25 @@ fn players_appear_on_pooled_avatars_and_retire_when_the_stream_ends() {
     sim.run_for(secs(4));
     assert_eq!(sim.read(bo, pool).rig_in_slot(0), None);
 }
+
+#[test]
+fn a_glide_recovers_from_extreme_values_and_an_empty_packet_does_not_use_up_a_reset() {
+    let mut bench = Bench::new("[objects.It.TransformSync]\nreceive_interpolation = 'Continuous'");
+    let position = |x: f32| [&[2, 1][..], &x.to_le_bytes(), &[0; 8]].concat();
+    let x =
+        |bench: &Bench| bench.stage.read(bench.world.find::<Transform>("It")).local_position().x;
+    for target in [f32::INFINITY, f32::NEG_INFINITY, 5.0] {
+        bench.receive(&position(target));
+        (0..200).for_each(|_| bench.tick(0.03));
+    }
+    assert!((x(&bench) - 5.0).abs() < 1e-3, "{}", x(&bench));
+
+    bench
+        .stage
+        .call(bench.world.only::<sanuki::tsmp::TransformSync>(), |it| it.reset_receive_state());
+    assert_eq!(
+        [vec![2, 0], position(9.0)].map(|packet| bench.receive(&packet)),
+        [Outcome::Applied; 2]
+    );
+    assert_eq!(x(&bench), 9.0);
+}

@@ -125,3 +125,11 @@ fn a_bad_frame_leaves_room_for_a_good_copy() {
         ]
     );
 }
+
+#[test]
+fn a_value_of_another_type_than_its_row_is_refused() {
+    assert_eq!(
+        sender(vec![row(1)], None).encode(0.0, |_, offer| offer.always(&1.0_f32)),
+        Err(Error::WrongType)
+    );
+}

@@ -56,6 +56,10 @@ impl Decode {
         }
         outcome?;
         match session.receiver.accepted {
+            0 if session.rejected.contains_key(&Error::PayloadChecksum) => Err(Failure::with_help(
+                "found no undamaged TSMP frame",
+                "the video needs a higher bit rate, or smaller payloads",
+            )),
             0 => Err(Failure::with_help(
                 "found no TSMP frame",
                 "the frame must fill the picture at its own size, without a border, a crop or scaling",

@@ -3,7 +3,7 @@ use super::json::{self, Line};
 use super::{cannot, is_pipe, is_png, progress, still};
 use crate::failure::Failure;
 use clap::value_parser;
-use sanuki_wire::{Format, Grid, Header, Painter, Settings, Shape};
+use sanuki_wire::{Format, Frame, Grid, Header, Painter, Settings, Shape};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -11,6 +11,8 @@ use tempfile::TempDir;
 
 /// Several times the longest line that a full payload makes.
 const LONGEST_LINE: u64 = 4 << 20;
+/// A longer gap between two timestamps is cut to this.
+const LONGEST_PAUSE_MS: u32 = 60_000;
 const NUMBER: &str = "{}";
 
 #[derive(clap::Args)]
@@ -27,6 +29,9 @@ pub struct Encode {
     /// The side of a block in pixels [default: as the first line says, or 8]
     #[arg(long)]
     block_size: Option<u16>,
+    /// Use a new stream ID, so that a world which has seen these frames takes them again
+    #[arg(long)]
+    new_stream: bool,
     /// Pictures a second
     #[arg(long, default_value_t = 30, value_parser = value_parser!(u32).range(1..=120))]
     fps: u32,
@@ -50,9 +55,31 @@ struct Output {
     painter: Painter,
     pixels: Vec<u8>,
     count: u32,
+    calls: i32,
+    timing: Timing,
     video: Option<VideoOut>,
     staging: Option<TempDir>,
     names: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+struct Timing {
+    last_ms: Option<u32>,
+    elapsed_ms: u64,
+    pictures: u64,
+}
+
+impl Timing {
+    /// How often to show the last picture again, for the next to come on time.
+    fn repeats_before(&mut self, timestamp_ms: u32, fps: u32) -> u64 {
+        let pause =
+            self.last_ms.replace(timestamp_ms).map_or(0, |last| timestamp_ms.saturating_sub(last));
+        self.elapsed_ms += u64::from(pause.min(LONGEST_PAUSE_MS));
+        let repeats =
+            ((self.elapsed_ms * u64::from(fps) + 500) / 1_000).saturating_sub(self.pictures);
+        self.pictures += repeats + 1;
+        repeats
+    }
 }
 
 impl Encode {
@@ -84,15 +111,23 @@ impl Encode {
                 _ if text.trim_start_matches('\u{feff}').trim().is_empty() => continue,
                 _ => {}
             }
-            let line: Line = serde_json::from_str(text.trim_start_matches('\u{feff}').trim_end())
-                .map_err(|error| {
-                at_line(error.to_string().replace(" at line 1 column", " at column"))
-            })?;
+            let mut line: Line =
+                serde_json::from_str(text.trim_start_matches('\u{feff}').trim_end()).map_err(
+                    |error| at_line(error.to_string().replace(" at line 1 column", " at column")),
+                )?;
             let output = match &mut output {
                 Some(output) => output,
                 None => output.insert(self.begin(&line.header)?),
             };
-            output.draw(&line, self.fps).map_err(at_line)?;
+            line.header.stream_id.take_if(|_| self.new_stream);
+            let (frame, timestamp_ms) = output.frame(&line, self.fps).map_err(at_line)?;
+            for _ in 0..output.timing.repeats_before(timestamp_ms, self.fps) {
+                self.show(output)?;
+            }
+            output
+                .painter
+                .draw(&frame, output.shape, &mut output.pixels)
+                .map_err(|error| at_line(error.to_string()))?;
             self.emit(output)?;
             progress.inc(1);
         }
@@ -121,6 +156,8 @@ impl Encode {
             painter: Painter::default(),
             pixels: vec![0; shape.bytes()],
             count: 0,
+            calls: 0,
+            timing: Timing::default(),
             video: None,
             staging: staging.transpose().map_err(|error| cannot("write", &self.out, error))?,
             names: Vec::new(),
@@ -149,12 +186,18 @@ impl Encode {
         Ok(staging.path().join(output.names.push_mut(name)))
     }
 
+    /// Adds the current picture to the video, if there is one. If ffmpeg has stopped, it has said why.
+    fn show(&self, output: &mut Output) -> Result<(), Failure> {
+        let added = output.video.as_mut().map_or(Ok(()), |video| video.add(&output.pixels));
+        added.map_err(|_| {
+            cannot("write", &self.out, "ffmpeg stopped, for the reason that it gives above")
+        })
+    }
+
     fn emit(&self, output: &mut Output) -> Result<(), Failure> {
         let pattern = self.out.file_name().unwrap_or_default().to_string_lossy();
-        if let Some(video) = &mut output.video {
-            video
-                .add(&output.pixels)
-                .map_err(|error| cannot("pass ffmpeg the pictures for", &self.out, error))?;
+        if output.video.is_some() {
+            self.show(output)?;
         } else if output.count > 0 && !pattern.contains(NUMBER) {
             return Err(Failure::with_help(
                 "a PNG file holds one frame, and there are more",
@@ -180,20 +223,25 @@ impl Encode {
 }
 
 impl Output {
-    fn draw(&mut self, line: &Line, fps: u32) -> Result<(), String> {
+    /// With its timestamp.
+    fn frame(&mut self, line: &Line, fps: u32) -> Result<(Frame, u32), String> {
         let timestamp_ms = (u64::from(self.count) * 1_000 / u64::from(fps)) as u32;
-        let frame = line.to_frame(Header {
-            stream_id: self.stream_id,
-            frame_index: self.count,
-            timestamp_ms,
-            ..Header::on(self.grid)
-        })?;
+        let frame = line.to_frame(
+            Header {
+                stream_id: self.stream_id,
+                frame_index: self.count,
+                timestamp_ms,
+                ..Header::on(self.grid)
+            },
+            &mut self.calls,
+        )?;
         let (length, capacity) = (frame.payload.len(), self.grid.capacity());
         if length > capacity {
             return Err(format!(
                 "the payload has {length} bytes, and the picture holds {capacity}; give a larger `--size`"
             ));
         }
-        self.painter.draw(&frame, self.shape, &mut self.pixels).map_err(|error| error.to_string())
+        let header = frame.header().map_err(|error| error.to_string())?;
+        Ok((frame, header.timestamp_ms))
     }
 }

@@ -20,7 +20,7 @@ pub struct Line {
 #[serde(default, deny_unknown_fields)]
 pub struct Header {
     version_minor: Option<u8>,
-    stream_id: Option<u32>,
+    pub stream_id: Option<u32>,
     frame_index: Option<u32>,
     timestamp_ms: Option<u32>,
     pub block_size: Option<u16>,
@@ -46,8 +46,7 @@ enum Message {
         network_id: u16,
         #[serde(flatten)]
         key: Key,
-        #[serde(default)]
-        args: Vec<Value>,
+        args: Option<Vec<Value>>,
     },
 }
 
@@ -134,7 +133,7 @@ impl Line {
                 Message::VariableState { network_id, variables: variables.collect() }
             }
             Body::Call(call) => {
-                let args = call.arguments().map(wire::RawValue::to_value).collect();
+                let args = Some(call.arguments().map(wire::RawValue::to_value).collect());
                 Message::RpcCall { network_id, key: Key::new(call.hash, call.name()), args }
             }
         });
@@ -160,8 +159,9 @@ impl Line {
         })
     }
 
-    /// `usual` has the picture's grid, and whatever the line leaves out.
-    pub fn to_frame(&self, usual: wire::Header) -> Result<Frame, String> {
+    /// `usual` has the picture's grid, and whatever the line leaves out. `calls` counts those that
+    /// have been given a number.
+    pub fn to_frame(&self, usual: wire::Header, calls: &mut i32) -> Result<Frame, String> {
         let given = &self.header;
         let header = wire::Header {
             stream_id: given.stream_id.unwrap_or(usual.stream_id),
@@ -190,7 +190,15 @@ impl Line {
                     writer.end_message();
                 }
                 Message::RpcCall { network_id, key, args } => {
-                    writer.call(*network_id, key.hash()?, args)
+                    let by_name = key.name.clone().filter(|_| args.is_none()).map(|name| {
+                        *calls = *calls % (i32::MAX - 1) + 1;
+                        vec![Value::UTF8String(name), Value::Int32(*calls)]
+                    });
+                    writer.call(
+                        *network_id,
+                        key.hash()?,
+                        args.as_deref().or(by_name.as_deref()).unwrap_or_default(),
+                    )
                 }
             }
         }

@@ -51,6 +51,8 @@ pub(crate) trait Stage {
 
     fn path(&self, object: ObjectId) -> String;
 
+    fn parent(&self, object: ObjectId) -> Option<ObjectId>;
+
     /// An inspector field's value, or `None` if it has its initial one.
     fn setting(&mut self, component: ComponentId, field: &str) -> Option<Value>;
 }
@@ -140,10 +142,12 @@ fn members(schema: &Schema, stage: &mut impl Stage) -> Vec<Member> {
         .filter(|member| avatars.is_some_and(|class| schema.extends(member.class, class)))
     {
         if let Some(Value::Link(Some(root))) = stage.setting(member.component, "avatar_pool_root") {
-            pools.push(stage.path(ObjectId(root)) + "/");
+            pools.push(ObjectId(root));
         }
     }
-    members.retain(|member| !pools.iter().any(|pool| member.path.starts_with(pool)));
+    let above =
+        |object| std::iter::successors(stage.parent(object), |&object| stage.parent(object));
+    members.retain(|member| !above(member.object).any(|object| pools.contains(&object)));
     members.sort_by_cached_key(|member| member.path.encode_utf16().collect::<Vec<_>>());
     members
 }
@@ -240,6 +244,10 @@ impl Stage for Client {
 
     fn path(&self, object: ObjectId) -> String {
         self.scene.path(object)
+    }
+
+    fn parent(&self, object: ObjectId) -> Option<ObjectId> {
+        self.scene.parent(object)
     }
 
     fn setting(&mut self, component: ComponentId, field: &str) -> Option<Value> {

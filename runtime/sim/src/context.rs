@@ -23,6 +23,8 @@ pub(crate) struct Context {
     pub(crate) answers: Answers,
     /// Whose TSMP frames are streamed, and how.
     pub(crate) video: Option<(Seat, VideoLink)>,
+    pub(crate) pictures_sent: u64,
+    pub(crate) picture_shown: u64,
     pub(crate) record: Record,
 }
 

@@ -1,8 +1,9 @@
 //! What travels between the clients and the relay.
 
 use crate::snapshot::Snapshot;
-use sanuki_core::{Avatar, Member, Micros, ObjectId, Outgoing, PlayerId, wire::Frame};
-use std::{rc::Rc, sync::Arc};
+use crate::video::Picture;
+use sanuki_core::{Avatar, Member, Micros, ObjectId, Outgoing, PlayerId};
+use std::rc::Rc;
 
 /// A node's position in the simulation. A player who rejoins gets a new one.
 pub(crate) type Seat = usize;
@@ -98,8 +99,7 @@ pub(crate) enum Due {
     /// The end of the nap that began then.
     Wake(Seat, Micros),
     Bot(Seat, u32),
-    /// A TSMP frame of this client's reaches its viewers.
-    Picture(Seat, Arc<Frame>),
+    Picture(Rc<Picture>),
     Relay(RelayDue),
 }
 

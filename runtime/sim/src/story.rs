@@ -60,6 +60,8 @@ impl Sim {
             layout: world.prepared(|| Layout::new(&world.template().scene)),
             answers: Default::default(),
             video: None,
+            pictures_sent: 0,
+            picture_shown: 0,
             record: Record {
                 logs: Vec::new(),
                 faults: Vec::new(),
@@ -269,7 +271,7 @@ impl Sim {
                 }
                 Due::Wake(..) => {}
                 Due::Bot(seat, generation) => self.run_bot(seat, generation),
-                Due::Picture(from, frame) => self.show_picture(from, &frame),
+                Due::Picture(picture) => self.show_picture(&picture),
                 Due::Relay(due) => self.relay.handle(&mut self.cx, &mut self.nodes, due),
             }
             self.report_faults();

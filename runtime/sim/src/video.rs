@@ -3,12 +3,20 @@
 use crate::context::Context;
 use crate::message::{Due, Seat};
 use crate::{Odds, Point, Presence, Sim};
-use sanuki_core::{Pose, wire::Frame};
+use sanuki_core::{Micros, Pose, wire::Frame};
 use sanuki_engine::{Player, Quaternion, Vector3};
-use std::{sync::Arc, time::Duration};
+use std::{rc::Rc, sync::Arc, time::Duration};
 
 /// The length of one picture of the video.
-const PICTURE: Duration = Duration::from_micros(33_333);
+const PICTURE: Micros = 33_333;
+
+/// A frame on its way to the viewers.
+pub(crate) struct Picture {
+    from: Seat,
+    number: u64,
+    frame: Arc<Frame>,
+    drop_odds: Odds,
+}
 
 /// What happens to a stream's frames on their way. They travel as bytes, and are never drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +25,7 @@ pub struct VideoLink {
     pub delay: Duration,
     /// How often a viewer misses one.
     pub drop_odds: Odds,
-    /// How often one is shown again, a picture later.
+    /// How often one is shown again, a picture later, unless a newer one has come.
     pub repeat_odds: Odds,
 }
 
@@ -44,14 +52,13 @@ pub enum BodyPart {
 impl Context {
     pub(crate) fn send_picture(&mut self, from: Seat, frame: Arc<Frame>) {
         let Some((_, link)) = self.video.filter(|&(source, _)| source == from) else { return };
-        let is_repeated = self.dice.chance(Point::VideoRepeat, link.repeat_odds);
-        for delay in
-            [link.delay].into_iter().chain(is_repeated.then(|| link.delay.saturating_add(PICTURE)))
-        {
-            self.agenda.add(
-                self.now + crate::story::micros(delay),
-                Due::Picture(from, Arc::clone(&frame)),
-            );
+        let arrival = self.now + crate::story::micros(link.delay);
+        self.pictures_sent += 1;
+        let picture =
+            Rc::new(Picture { from, number: self.pictures_sent, frame, drop_odds: link.drop_odds });
+        self.agenda.add(arrival, Due::Picture(Rc::clone(&picture)));
+        if self.dice.chance(Point::VideoRepeat, link.repeat_odds) {
+            self.agenda.add(arrival + PICTURE, Due::Picture(picture));
         }
     }
 }
@@ -94,8 +101,14 @@ impl Sim {
         });
     }
 
-    pub(crate) fn show_picture(&mut self, from: Seat, frame: &Arc<Frame>) {
-        let drop_odds = self.cx.video.map_or(Odds(0), |(_, link)| link.drop_odds);
+    pub(crate) fn show_picture(
+        &mut self,
+        &Picture { from, number, ref frame, drop_odds }: &Picture,
+    ) {
+        if number < self.cx.picture_shown {
+            return;
+        }
+        self.cx.picture_shown = number;
         for (seat, node) in self.nodes.iter_mut().enumerate() {
             if seat != from
                 && node.presence == Presence::Awake

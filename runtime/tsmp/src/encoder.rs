@@ -1,7 +1,7 @@
 use crate::SendMode;
 use crate::prelude::*;
 use sanuki_core::{Callback, Client, Request, tsmp::Setup};
-use sanuki_wire::{Format, Grid, Row, Sender, Settings, Shape, Version};
+use sanuki_wire::{Error, Format, Grid, Row, Sender, Settings, Shape, Version};
 use std::sync::Arc;
 
 /// Sends the world's `#[trans_sync]` fields and queued calls as video frames, as TSMP's native
@@ -35,8 +35,9 @@ pub struct Encoder {
     #[inspector]
     #[init(true)]
     payload_checksum: bool,
-    /// A limit on the payload, or 0 for the picture's own.
+    /// A limit on the payload, or 0 for the picture's own. The default is what every decoder takes.
     #[inspector]
+    #[init(4_096)]
     target_payload_bytes: u16,
     /// An unchanged field is sent again after this many seconds. With 0 it never is.
     #[inspector]
@@ -139,7 +140,12 @@ impl Encoder {
     }
 
     pub(crate) fn queue_call(&mut self, network_id: u16, name: &str) -> bool {
-        self.with_sender(|_, sender| sender.queue_call(network_id, name))
+        let is_queued =
+            self.with_sender(|_, sender| sender.queue_call(network_id, name)) == Some(true);
+        if !is_queued {
+            self.debug_log_warning(format!("TSMP encoder: `{name}` was not sent, since the queue is full or it cannot fit a frame"));
+        }
+        is_queued
     }
 
     /// Returns the rows that were sent, if a frame was made.
@@ -171,28 +177,27 @@ impl Encoder {
                 sender.included().to_vec(),
                 sender.counts().oversized,
             )
-        });
+        })?;
 
-        self.status.error = match &frame {
+        self.report(match &frame {
             Err(error) => error.to_string(),
             Ok(_) if oversized > 0 => format!("{oversized} of the fields can never fit a frame"),
             Ok(_) => String::new(),
-        };
-        if !self.status.error.is_empty() && now >= self.next_warning_at {
-            self.next_warning_at = now + 1.0;
-            self.debug_log_warning(format!("TSMP encoder: {}", self.status.error));
-        }
+        });
         let frame = frame.ok()??;
         self.status.payload_bytes = frame.payload.len();
         self.client_mut().request(Request::Picture(Arc::new(frame)));
         Some(sent)
     }
 
-    /// No behaviour runs meanwhile.
-    fn with_sender<T>(&mut self, action: impl FnOnce(&mut Client, &mut Sender) -> T) -> T {
-        let mut sender = match self.sender.take() {
-            Some(sender) => sender,
-            None => Sender::new(self.settings(), Vec::new()),
+    /// No behaviour runs meanwhile. It gives `None` if the settings make no picture.
+    fn with_sender<T>(&mut self, action: impl FnOnce(&mut Client, &mut Sender) -> T) -> Option<T> {
+        let mut sender = match self.sender.take().map_or_else(|| self.new_sender(), Ok) {
+            Ok(sender) => sender,
+            Err(error) => {
+                self.report(error.to_string());
+                return None;
+            }
         };
         let result = action(self.client_mut(), &mut sender);
         let counts = sender.counts();
@@ -207,19 +212,26 @@ impl Encoder {
             ..std::mem::take(&mut self.status)
         };
         self.sender = Some(sender);
-        result
+        Some(result)
     }
 
-    fn settings(&mut self) -> Settings {
-        let shape = Shape::new(self.width.into(), self.height.into(), Format::Grey);
-        let grid = shape
-            .and_then(|shape| Grid::fit(shape, self.block_size.into()))
-            .unwrap_or_else(|error| panic!("{error}"));
+    fn report(&mut self, error: String) {
+        let now = self.time_as_double();
+        if !error.is_empty() && now >= self.next_warning_at {
+            self.next_warning_at = now + 1.0;
+            self.debug_log_warning(format!("TSMP encoder: {error}"));
+        }
+        self.status.error = error;
+    }
+
+    fn new_sender(&mut self) -> Result<Sender, Error> {
+        let shape = Shape::new(self.width.into(), self.height.into(), Format::Grey)?;
+        let grid = Grid::fit(shape, self.block_size.into())?;
         let stream_id = match self.stream_id {
             0 => self.random_range(1, i32::MAX).cast_unsigned(),
             given => given,
         };
-        Settings {
+        let settings = Settings {
             grid,
             stream_id,
             version: if self.payload_checksum { Version::Checked } else { Version::Unchecked },
@@ -227,7 +239,8 @@ impl Encoder {
                 .then_some(self.target_payload_bytes.into()),
             refresh_seconds: self.refresh_interval.into(),
             call_repeats: self.rpc_repeat_frames,
-        }
+        };
+        Ok(Sender::new(settings, Vec::new()))
     }
 
     #[overrides]

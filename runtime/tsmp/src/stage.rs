@@ -17,7 +17,9 @@ const FRAME_LENGTH: Micros = 16_667;
 /// panics.
 pub struct Stage {
     client: Client,
-    delayed: Vec<(Micros, Callback)>,
+    /// Each call with the time, and the number of ticks, that it waits for.
+    delayed: Vec<(Micros, u64, Callback)>,
+    ticks: u64,
     frames: Vec<Frame>,
     logs: Vec<(Level, String)>,
 }
@@ -36,7 +38,8 @@ impl Stage {
         session.members =
             vec![Member { id, name, suspended: false, owns_instance: true, listed: true, avatar }];
 
-        let mut stage = Self { client, delayed: Vec::new(), frames: Vec::new(), logs: Vec::new() };
+        let mut stage =
+            Self { client, delayed: Vec::new(), ticks: 0, frames: Vec::new(), logs: Vec::new() };
         stage
             .client
             .scene
@@ -71,11 +74,12 @@ impl Stage {
         clock.delta = length.as_micros() as Micros;
         clock.since_launch += clock.delta;
         let now = clock.since_launch;
+        self.ticks += 1;
         self.start();
         self.raise(|events| events.update());
-        self.delayed.sort_by_key(|&(at, _)| at);
-        let due = self.delayed.partition_point(|&(at, _)| at <= now);
-        self.delayed.drain(..due).for_each(|(_, callback)| self.client.invoke(callback, &()));
+        self.delayed.sort_by_key(|&(at, ..)| at);
+        let due = self.delayed.extract_if(.., |&mut (at, tick, _)| at <= now && tick <= self.ticks);
+        due.for_each(|(.., callback)| self.client.invoke(callback, &()));
         self.raise(|events| events.late_update());
     }
 
@@ -138,12 +142,14 @@ impl Stage {
             for request in std::mem::take(&mut self.client.requests) {
                 match request {
                     Request::Picture(frame) => self.frames.push(Arc::unwrap_or_clone(frame)),
-                    Request::Later(callback, Delay::Millis(ms)) => {
-                        self.delayed.push((now + Micros::from(ms) * 1_000, callback))
+                    Request::Later(callback, Delay::Millis(ms)) => self.delayed.push((
+                        now + Micros::from(ms) * 1_000,
+                        self.ticks + 1,
+                        callback,
+                    )),
+                    Request::Later(callback, Delay::Frames(frames)) => {
+                        self.delayed.push((now, self.ticks + u64::from(frames), callback))
                     }
-                    Request::Later(callback, Delay::Frames(frames)) => self
-                        .delayed
-                        .push((now + Micros::from(frames - 1) * FRAME_LENGTH + 1, callback)),
                     Request::Destroy(object) => lifecycle::destroy(&mut self.client, object),
                     // There is nobody else to tell.
                     Request::Send(_) => self.client.session.queued.clear(),

@@ -39,6 +39,10 @@ impl Stage for Resolver<'_> {
         self.wiring.objects[object.index()].path.clone()
     }
 
+    fn parent(&self, object: ObjectId) -> Option<ObjectId> {
+        self.wiring.objects[object.index()].parent
+    }
+
     fn setting(&mut self, component: ComponentId, field: &str) -> Option<Value> {
         let member = self.member(component, field)?;
         let mut assignments = self.wiring.components[component.index()].assignments.iter();

@@ -1,4 +1,4 @@
-use super::{optional, packed_rotation};
+use super::{glide, optional, packed_rotation, swing};
 use crate::pack;
 use crate::prelude::*;
 use std::collections::BTreeMap;
@@ -60,6 +60,7 @@ pub struct HumanoidPoseSync {
     /// The chosen bones as of the last pose, and the mode then.
     last_rig: (Vec<(u8, Link<Transform>)>, ReceiveMode),
     last_animator: Option<Link<Animator>>,
+    last_bones: Vec<Option<Link<Transform>>>,
     poses_taken: usize,
     snaps_next: bool,
 }
@@ -207,6 +208,9 @@ impl HumanoidPoseSync {
         self.targets
             .retain(|id, _| resting.contains(id) && bones.iter().any(|(listed, _)| listed == id));
 
+        let glides = self.glides() && !self.snaps_next;
+        // With both flags, a jump goes by the animator and a glide by the parent.
+        let flags = if glides && flags & PARENT_LOCAL != 0 { PARENT_LOCAL } else { flags };
         let turn =
             self.origin().filter(|_| flags & ANIMATOR_LOCAL != 0).map(|(_, rotation)| rotation);
         let is_local = turn.is_none() && flags & PARENT_LOCAL != 0;
@@ -216,7 +220,6 @@ impl HumanoidPoseSync {
                 Some((id, bone, turn.map_or(rotation, |turn| turn * rotation)))
             })
             .collect();
-        let glides = self.glides() && !self.snaps_next;
         self.snaps_next &= taken.is_empty() && root.is_none();
         if glides {
             self.aim(taken, is_local, root);
@@ -251,7 +254,14 @@ impl HumanoidPoseSync {
         root: Option<Root>,
     ) {
         self.root_target = root;
-        let hips = self.bone(HIPS).zip(root.and_then(|root| self.root_in_world(root)?.1));
+        let hips = self.bone(HIPS).zip(root).and_then(|(hips, root)| {
+            let parent = self
+                .peek(hips)
+                .parent()
+                .map_or(Quaternion::IDENTITY, |parent| self.peek(parent).rotation());
+            let through_parent = root.rotation.map(|rotation| parent * rotation);
+            Some((hips, self.root_in_world(root).map_or(through_parent, |(_, rotation)| rotation)?))
+        });
         if root.is_some_and(|root| root.rotation.is_some()) {
             taken.retain(|&(id, ..)| id != HIPS);
         }
@@ -294,12 +304,7 @@ impl HumanoidPoseSync {
         let mut hips = self.at(hips);
         let towards = |from: (Vector3, Quaternion),
                        (position, rotation): (Vector3, Option<Quaternion>)| {
-            let rotation = rotation.unwrap_or(from.1);
-            if step < 1.0 {
-                (Vector3::lerp(from.0, position, step), Quaternion::slerp(from.1, rotation, step))
-            } else {
-                (position, rotation)
-            }
+            (glide(from.0, position, step), swing(from.1, rotation.unwrap_or(from.1), step))
         };
         if let Some(target) = in_world {
             let (position, rotation) = towards((hips.position(), hips.rotation()), target);
@@ -316,7 +321,9 @@ impl HumanoidPoseSync {
 
     fn follow_animator(&mut self) {
         let animator = self.or_own(self.animator);
-        if std::mem::replace(&mut self.last_animator, animator) != animator {
+        let bones = animator.map(|animator| self.peek(animator).bones.clone()).unwrap_or_default();
+        if (animator, &bones) != (self.last_animator, &self.last_bones) {
+            (self.last_animator, self.last_bones) = (animator, bones);
             self.drop_targets();
         }
     }

@@ -1,4 +1,4 @@
-use super::{optional, packed_rotation};
+use super::{glide, optional, packed_rotation, swing};
 use crate::pack;
 use crate::prelude::*;
 
@@ -156,7 +156,12 @@ impl TransformSync {
     #[overrides]
     fn on_variable_received(&mut self) {
         let Some(state) = self.parse() else { return self.conclude(Outcome::Rejected) };
-        if std::mem::take(&mut self.snaps_next) || !self.glides() {
+        let has_velocity =
+            self.body().is_some() && state.velocity.or(state.angular_velocity).is_some();
+        let jumps = self.snaps_next || !self.glides();
+        self.snaps_next &=
+            !has_velocity && state.position.or(state.scale).is_none() && state.rotation.is_none();
+        if jumps {
             self.targets = State::default();
             self.approach(state, 1.0);
         } else {
@@ -176,8 +181,7 @@ impl TransformSync {
     }
 
     fn approach(&mut self, state: State, step: f32) {
-        let lerp = |from, to| if step < 1.0 { Vector3::lerp(from, to, step) } else { to };
-        let slerp = |from, to| if step < 1.0 { Quaternion::slerp(from, to, step) } else { to };
+        let (lerp, slerp) = (|from, to| glide(from, to, step), |from, to| swing(from, to, step));
         let (target, body) = (self.target_transform(), self.body());
         // A rigidbody works in the world's space.
         let is_local = self.use_local_space && body.is_none();

@@ -36,6 +36,8 @@ pub enum Error {
     ValueType(u8),
     /// A value has a length that its type cannot have.
     ValueLength,
+    /// A value was offered for a row of another type.
+    WrongType,
     /// A value or a payload is over 65,535 bytes, or a call has over 255 arguments.
     TooLong,
 }
@@ -59,6 +61,7 @@ impl fmt::Display for Error {
             Self::MessageType(id) => return write!(f, "message type {id} is unknown"),
             Self::ValueType(id) => return write!(f, "value type {id} is unknown"),
             Self::ValueLength => "a value has the wrong length for its type",
+            Self::WrongType => "a value was offered for a row of another type",
             Self::TooLong => {
                 "a value or a payload is over 65,535 bytes, or a call has over 255 arguments"
             }

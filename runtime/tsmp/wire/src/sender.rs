@@ -27,7 +27,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// TSMP's defaults, but with checksummed payloads and a random stream ID.
+    /// TSMP's defaults, but with checksums, a random stream ID, and payloads of at most the 4,096 bytes
+    /// that every decoder takes.
     pub fn new(grid: Grid) -> Self {
         Self { stream_id: RandomState::new().hash_one(()) as u32, ..Self::with_stream_id(grid, 0) }
     }
@@ -39,7 +40,7 @@ impl Settings {
             grid,
             version,
             stream_id,
-            target_payload_bytes: None,
+            target_payload_bytes: Some(4_096),
             refresh_seconds: 1.0,
             call_repeats: 4,
         }
@@ -79,7 +80,7 @@ impl Row {
 pub struct Offer<'a>(&'a mut Vec<u8>);
 
 /// What became of an [`Offer`].
-pub struct Offered(Option<Urge>);
+pub struct Offered(Option<(Urge, ValueType)>);
 
 #[derive(PartialEq)]
 enum Urge {
@@ -91,13 +92,13 @@ impl Offer<'_> {
     /// Sends the value if it has changed or is due for a refresh. It has the row's type.
     pub fn if_changed(self, value: &(impl Wire + ?Sized)) -> Offered {
         value.write(self.0);
-        Offered(Some(Urge::IfChanged))
+        Offered(Some((Urge::IfChanged, value.own_type())))
     }
 
     /// Sends it even if it has not.
     pub fn always(self, value: &(impl Wire + ?Sized)) -> Offered {
         value.write(self.0);
-        Offered(Some(Urge::Always))
+        Offered(Some((Urge::Always, value.own_type())))
     }
 
     /// Leaves the field out. It is sent again as soon as it is next offered.
@@ -249,7 +250,11 @@ impl Sender {
             for &position in first.iter().chain(later) {
                 let field = &mut self.fields[position];
                 field.offered.clear();
-                let urge = read(position, Offer(&mut field.offered)).0;
+                let (urge, ty) = read(position, Offer(&mut field.offered)).0.unzip();
+                if ty.is_some_and(|ty| ty != field.row.ty) {
+                    self.included.clear();
+                    return Err(Error::WrongType);
+                }
                 if !field.is_wanted(urge, now, self.settings.refresh_seconds) {
                     continue;
                 }

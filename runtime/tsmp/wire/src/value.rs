@@ -9,6 +9,9 @@ pub trait Wire {
     where
         Self: Sized;
 
+    /// The same, for a value whose Rust type is not known.
+    fn own_type(&self) -> ValueType;
+
     /// Appends the value's bytes.
     fn write(&self, out: &mut Vec<u8>);
 
@@ -109,6 +112,10 @@ impl<T: Element> Wire for T {
         T::TYPES.0
     }
 
+    fn own_type(&self) -> ValueType {
+        Self::value_type()
+    }
+
     #[inline]
     fn write(&self, out: &mut Vec<u8>) {
         let bytes = &mut [0; 16][..T::SIZE];
@@ -125,6 +132,10 @@ impl<T: Element> Wire for T {
 impl<T: Element> Wire for Vec<T> {
     fn value_type() -> ValueType {
         T::TYPES.1
+    }
+
+    fn own_type(&self) -> ValueType {
+        Self::value_type()
     }
 
     #[inline]
@@ -146,6 +157,10 @@ impl Wire for Vec<u8> {
         ValueType::RawBytes
     }
 
+    fn own_type(&self) -> ValueType {
+        Self::value_type()
+    }
+
     #[inline]
     fn write(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(self);
@@ -160,6 +175,10 @@ impl Wire for Vec<u8> {
 impl Wire for String {
     fn value_type() -> ValueType {
         ValueType::UTF8String
+    }
+
+    fn own_type(&self) -> ValueType {
+        Self::value_type()
     }
 
     #[inline]
@@ -189,6 +208,10 @@ impl Wire for String {
 impl Wire for Vec<String> {
     fn value_type() -> ValueType {
         ValueType::UTF8StringArray
+    }
+
+    fn own_type(&self) -> ValueType {
+        Self::value_type()
     }
 
     // A count or a length too large for two bytes makes the whole value too long, which is refused.

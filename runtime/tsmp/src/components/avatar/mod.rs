@@ -134,15 +134,14 @@ impl AvatarPoseSync {
 
     /// The player's slot, or else the lowest free one.
     fn seat(&mut self, player: u16) -> Option<Link<AvatarRig>> {
+        self.slots = self.slots.iter().copied().filter(|slot| self.is_valid(slot.rig)).collect();
         let find =
             |wanted| self.slots.iter().position(|slot| slot.tenant.map(|(id, _)| id) == wanted);
         let position = find(Some(player)).or(find(None)).or_else(|| self.spawn())?;
         self.slots[position].tenant = Some((player, self.time_as_double()));
         let Slot { avatar, rig, .. } = self.slots[position];
-        self.is_valid(rig).then(|| {
-            self.at(avatar).set_active(true);
-            rig
-        })
+        self.at(avatar).set_active(true);
+        Some(rig)
     }
 
     fn spawn(&mut self) -> Option<usize> {
@@ -156,7 +155,8 @@ impl AvatarPoseSync {
             self.last_error = Some(prefab.map_or(AvatarError::NoPrefab, |_| AvatarError::NoRig));
             return None;
         };
-        let (avatar, parent) = (self.instantiate(prefab), self.avatar_pool_root);
+        let (avatar, parent) =
+            (self.instantiate(prefab), self.avatar_pool_root.filter(|&root| self.is_valid(root)));
         let (transform, rig) =
             (self.peek(avatar).transform(), self.peek(avatar).get_component_in_children(true)?);
         self.at(transform).set_parent(parent, false);

@@ -1,4 +1,5 @@
 use super::packet::{Entry, Joint, Record};
+use crate::components::glide;
 use crate::prelude::*;
 
 /// The bones that points 1 to 6 stand for.
@@ -112,7 +113,7 @@ impl AvatarRig {
                 continue;
             };
             let is_near = target.position.is_none_or(|to| {
-                let moved = *value.position.insert(Vector3::lerp(
+                let moved = *value.position.insert(glide(
                     value.position.unwrap_or_else(|| now.position()),
                     to,
                     step,
