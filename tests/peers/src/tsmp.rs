@@ -157,7 +157,7 @@ fn x264(arguments: &Arguments) {
             .expect("it fits");
     }
 
-    for kilobits in std::iter::successors(Some(400), |rate| Some(rate * 9 / 10)) {
+    for kilobits in std::iter::successors(Some(1_500), |rate| Some(rate * 9 / 10)) {
         let (plain, ours) = losses(&frames, kilobits);
         if plain * 5 > frames.len() {
             break;
