@@ -133,3 +133,23 @@ fn a_value_of_another_type_than_its_row_is_refused() {
         Err(Error::WrongType)
     );
 }
+
+#[test]
+fn a_frame_is_made_drawn_read_and_parsed_with_no_allocation_once_warm() {
+    let shape = Shape::new(1_280, 720, Format::Rgb).unwrap();
+    let (mut sender, mut pixels) =
+        (sender((0..100).map(row).collect(), None), vec![0; shape.bytes()]);
+    let (mut painter, mut reader, mut receiver) =
+        (Painter::default(), Reader::default(), Receiver::default());
+    let mut pass = |value: i32| {
+        let frame = sender.encode(0.0, |_, offer| offer.if_changed(&value)).unwrap().unwrap();
+        painter.draw(frame, shape, &mut pixels).unwrap();
+        let payload = receiver.accept(reader.read(shape, &pixels).unwrap()).unwrap();
+        assert_eq!(
+            payload.variables().filter(|(_, one)| one.value.get() == Some(value)).count(),
+            100
+        );
+    };
+    assert!(allocation_counter::measure(|| (0..2).for_each(&mut pass)).count_total > 0);
+    assert_eq!(allocation_counter::measure(|| (2..10).for_each(&mut pass)).count_total, 0);
+}
