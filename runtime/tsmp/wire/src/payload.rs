@@ -62,20 +62,11 @@ impl<'a> Payload<'a> {
         }
         let messages = cursor;
         for _ in 0..u16::from_le_bytes([low, high]) {
-            let (count, key_bytes, mut values) = match next_message(&mut cursor)? {
-                (count, Message { body: Body::Variables(variables), .. }) => {
-                    (count, 4, variables.0)
-                }
-                (count, Message { body: Body::Call(call), .. }) => (count, 0, call.arguments),
-            };
-            for _ in 0..count {
-                values.bytes(key_bytes).ok_or(Error::Truncated)?;
-                let value = next_value(&mut values)?;
-                if !value.ty.allows(value.bytes.len()) {
-                    return Err(Error::ValueLength);
-                }
+            let (count, Message { body, .. }) = next_message(&mut cursor)?;
+            match body {
+                Body::Variables(variables) => check_values::<4>(count, variables.0)?,
+                Body::Call(call) => check_values::<0>(count, call.arguments)?,
             }
-            finished(values)?;
         }
         finished(cursor).map(|()| Self { messages })
     }
@@ -89,12 +80,17 @@ impl<'a> Payload<'a> {
     /// The variables of every message, each with its network ID.
     #[inline]
     pub fn variables(self) -> impl Iterator<Item = (u16, Variable<'a>)> {
-        self.messages().flat_map(|Message { network_id, body }| {
-            let variables = match body {
-                Body::Variables(variables) => variables,
-                Body::Call(_) => Variables(Cursor(&[])),
-            };
-            variables.map(move |variable| (network_id, variable))
+        let (mut messages, mut network_id, mut variables) =
+            (self.messages(), 0, Variables(Cursor(&[])));
+        iter::from_fn(move || {
+            while variables.0.0.is_empty() {
+                if let Message { network_id: next, body: Body::Variables(body) } =
+                    messages.next()?
+                {
+                    (network_id, variables) = (next, body);
+                }
+            }
+            Some((network_id, variables.next()?))
         })
     }
 }
@@ -149,6 +145,19 @@ fn next_value<'a>(cursor: &mut Cursor<'a>) -> Result<RawValue<'a>, Error> {
     let ty = ValueType::from_id(id).ok_or(Error::ValueType(id))?;
     let bytes = cursor.bytes(u16::from_le_bytes([low, high]).into()).ok_or(Error::Truncated)?;
     Ok(RawValue { ty, bytes })
+}
+
+/// Each value comes after a hash of `KEY` bytes.
+#[inline(always)]
+fn check_values<const KEY: usize>(count: u16, mut values: Cursor<'_>) -> Result<(), Error> {
+    for _ in 0..count {
+        values.array::<KEY>().ok_or(Error::Truncated)?;
+        let value = next_value(&mut values)?;
+        if !value.ty.allows(value.bytes.len()) {
+            return Err(Error::ValueLength);
+        }
+    }
+    finished(values)
 }
 
 fn finished(cursor: Cursor<'_>) -> Result<(), Error> {

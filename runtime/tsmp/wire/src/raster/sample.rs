@@ -74,14 +74,22 @@ fn default_windows<const BYTES: usize>(lines: [&[u8]; 4], sums: &mut [u16]) {
     const COLOUR: u64 = 0x00FF_FFFF_00FF_FFFF;
     let word = |block: &[u8; BYTES], at: usize| u64::from_le_bytes(block[at..].as_chunks().0[0]);
     let spread = |word: u64| (word & EVEN).wrapping_add(word >> 8 & EVEN);
-    let lanes = |block: &[u8; BYTES]| match BYTES {
-        8 => spread(word(block, 0) & 0x0000_FFFF_FFFF_0000),
-        24 => spread(word(block, 6)).wrapping_add(spread(word(block, 10) >> 32)),
-        _ => spread(word(block, 8) & COLOUR).wrapping_add(spread(word(block, 16) & COLOUR)),
+    // Four bytes of one line share a word with the same four of the next.
+
+    let lanes = |[upper, lower]: [&[u8; BYTES]; 2]| match BYTES {
+        8 => spread(word(upper, 0) << 16 >> 32 | word(lower, 0) >> 16 << 32),
+        24 => [word(upper, 6), word(lower, 6), word(upper, 10) >> 32 | word(lower, 10) >> 32 << 32]
+            .map(spread)
+            .into_iter()
+            .fold(0, u64::wrapping_add),
+        _ => [word(upper, 8), word(upper, 16), word(lower, 8), word(lower, 16)]
+            .map(|word| spread(word & COLOUR))
+            .into_iter()
+            .fold(0, u64::wrapping_add),
     };
     let [a, b, c, d] = lines.map(|line| line.as_chunks::<BYTES>().0.iter());
     for (sum, ((a, b), (c, d))) in sums.iter_mut().zip(a.zip(b).zip(c.zip(d))) {
-        let lanes = [a, b, c, d].map(lanes).into_iter().fold(0, u64::wrapping_add);
+        let lanes = lanes([a, b]).wrapping_add(lanes([c, d]));
         *sum = (lanes.wrapping_mul(0x0001_0001_0001_0001) >> 48) as u16;
     }
 }
