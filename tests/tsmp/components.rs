@@ -128,3 +128,25 @@ fn a_glide_recovers_from_extreme_values_and_an_empty_packet_does_not_use_up_a_re
     );
     assert_eq!(x(&bench), 9.0);
 }
+
+#[test]
+fn older_avatar_packets_are_read() {
+    let (up, level) =
+        (&[0, 0, 0, 0, 0, 0, 0x80, 0x3F, 0, 0, 0, 0][..], &[0x03, 0x20, 0x00, 0x02, 0x20][..]);
+    // Version 1 has a whole head record, 2 a position before its packed ones, and 3 a root and a name.
+    let cases: [(&[&[u8]], _, _); 3] = [
+        (&[&[1, 2, 1, 2, 0, 0], &[7, 0, 1], &[10], up, level], None, ""),
+        (&[&[2, 2, 1, 2, 0, 0], &[7, 0, 1], up, &[10], level], None, ""),
+        (&[&[3, 2, 1, 6, 0, 0], &[7, 0, 0, 3], up, level, b"A\xFFn"], Some(7), "A?n"),
+    ];
+    for (parts, player, name) in cases {
+        let mut bench = Bench::new(&sanuki_tests::tsmp_scene(5, false));
+        assert_eq!(bench.receive(&parts.concat()), Outcome::Applied);
+        bench.tick(0.02);
+        let rig = bench
+            .stage
+            .read(bench.stage.read(bench.world.only::<AvatarPoseSync>()).rig_in_slot(0).unwrap());
+        assert_eq!((rig.player_id, rig.player_name.as_str()), (player, name));
+        assert_eq!(bench.stage.read(rig.points[0].unwrap()).position(), Vector3::UP);
+    }
+}
