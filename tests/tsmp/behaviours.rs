@@ -174,6 +174,10 @@ fn a_bad_frame_applies_nothing_and_the_stream_goes_on() {
         "the payload has bytes left over"
     );
     assert!(stage.decode(&good).is_ok() && stage.read(world.only::<Door>()).angle == 90.0);
+    assert_eq!(
+        stage.read(world.only::<Decoder>()).status().rejected_frames,
+        [(wire::Error::TrailingBytes, 1)].into()
+    );
 }
 
 #[test]

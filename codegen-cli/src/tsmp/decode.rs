@@ -4,8 +4,7 @@ use super::{cannot, is_pipe, is_png, progress, still};
 use crate::failure::Failure;
 use indicatif::ProgressBar;
 use sanuki_core::SourceFile;
-use sanuki_wire::{Error, Header, Reader, Receiver, Shape, Skip};
-use std::collections::BTreeMap;
+use sanuki_wire::{Error, Header, Reader, Receiver, Shape};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -29,7 +28,6 @@ struct Session {
     receiver: Receiver,
     last_header: Option<[u8; Header::SIZE]>,
     repeated: u64,
-    rejected: BTreeMap<Error, u64>,
     progress: ProgressBar,
     is_output_closed: bool,
 }
@@ -43,7 +41,7 @@ impl Decode {
             receiver: Receiver::default(),
             last_header: None,
             repeated: 0,
-            rejected: BTreeMap::new(),
+
             progress: progress(),
             is_output_closed: false,
         };
@@ -56,10 +54,12 @@ impl Decode {
         }
         outcome?;
         match session.receiver.accepted {
-            0 if session.rejected.contains_key(&Error::PayloadChecksum) => Err(Failure::with_help(
-                "found no undamaged TSMP frame",
-                "the video needs a higher bit rate, or smaller payloads",
-            )),
+            0 if session.receiver.rejected.contains_key(&Error::PayloadChecksum) => {
+                Err(Failure::with_help(
+                    "found no undamaged TSMP frame",
+                    "the video needs a higher bit rate, or smaller payloads",
+                ))
+            }
             0 => Err(Failure::with_help(
                 "found no TSMP frame",
                 "the frame must fill the picture at its own size, without a border, a crop or scaling",
@@ -98,41 +98,34 @@ impl Session {
 
     fn look(&mut self, shape: Shape, pixels: &[u8]) -> Result<(), Failure> {
         self.progress.inc(1);
-        let line = self.reader.read(shape, pixels).and_then(|frame| {
-            if self.last_header == Some(frame.header_bytes) {
-                return Ok(None);
+        let frame = match self.reader.read(shape, pixels) {
+            Ok(frame) if self.last_header == Some(frame.header_bytes) => {
+                self.repeated += 1;
+                return Ok(());
             }
-            match self.receiver.accept(frame) {
-                Ok(payload) => {
-                    self.last_header = Some(frame.header_bytes);
-                    Line::of(frame, payload, &self.names, self.is_raw).map(Some)
-                }
-                Err(Skip::Rejected(error)) => Err(error),
-                Err(Skip::Duplicate | Skip::OutOfOrder) => Ok(None),
+            Ok(frame) => frame,
+            Err(reason) => {
+                self.receiver.reject(reason);
+                return Ok(());
             }
-        });
-        match line {
-            Err(reason) => *self.rejected.entry(reason).or_default() += 1,
-            Ok(None) => self.repeated += 1,
-            Ok(Some(line)) => {
-                let text = serde_json::to_string(&line).expect("a line has only strings for keys");
-                match self.progress.suspend(|| writeln!(io::stdout(), "{text}")) {
-                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                        self.is_output_closed = true
-                    }
-                    written => written.map_err(|error| {
-                        Failure::new(format!("cannot write the output: {error}"))
-                    })?,
-                }
-            }
+        };
+        let Ok(payload) = self.receiver.accept(frame) else { return Ok(()) };
+        self.last_header = Some(frame.header_bytes);
+        let line = Line::of(frame, payload, &self.names, self.is_raw).expect("it was accepted");
+        let text = serde_json::to_string(&line).expect("a line has only strings for keys");
+        match self.progress.suspend(|| writeln!(io::stdout(), "{text}")) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_output_closed = true,
+            written => written
+                .map_err(|error| Failure::new(format!("cannot write the output: {error}")))?,
         }
         Ok(())
     }
 
     fn summary(&self) -> String {
         let (Receiver { accepted, lost, .. }, rejected) =
-            (&self.receiver, self.rejected.values().sum::<u64>());
+            (&self.receiver, self.receiver.rejected.values().sum::<u64>());
         let reasons: String = self
+            .receiver
             .rejected
             .iter()
             .map(|(reason, count)| format!("  {count} rejected: {reason}\n"))

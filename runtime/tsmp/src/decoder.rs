@@ -1,6 +1,6 @@
 use crate::prelude::*;
 use sanuki_core::{Callback, Client, tsmp::Setup};
-use sanuki_wire::{Body, Call, Frame, Message, Receiver, Skip, Variable};
+use sanuki_wire::{Body, Call, Error, Frame, Message, Receiver, Skip, Variable};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -51,6 +51,8 @@ pub struct DecoderStatus {
     pub duplicate_frames: u64,
     /// All frames skipped as old.
     pub out_of_order_frames: u64,
+    /// All bad frames, by reason.
+    pub rejected_frames: BTreeMap<Error, u64>,
     /// Whether the picture is upright.
     pub is_upright: bool,
     /// Why the last frame was rejected, if it was.
@@ -124,14 +126,18 @@ impl Decoder {
 
     /// Its counters.
     pub fn status(&self) -> DecoderStatus {
-        DecoderStatus { byte_capacity: u16::MAX.into(), is_upright: true, ..self.status.clone() }
+        DecoderStatus {
+            duplicate_frames: self.receiver.duplicates,
+            out_of_order_frames: self.receiver.out_of_order,
+            rejected_frames: self.receiver.rejected.clone(),
+            byte_capacity: u16::MAX.into(),
+            is_upright: true,
+            ..self.status.clone()
+        }
     }
 
     fn note(&mut self, frame: &Frame, skip: Option<Skip>) {
-        let (header, Receiver { duplicates, out_of_order, .. }) = (frame.header(), &self.receiver);
-        let counts = (*duplicates, *out_of_order);
-        let status = &mut self.status;
-        (status.duplicate_frames, status.out_of_order_frames) = counts;
+        let (header, status) = (frame.header(), &mut self.status);
         status.error = match skip {
             Some(Skip::Rejected(error)) => error.to_string(),
             _ => String::new(),

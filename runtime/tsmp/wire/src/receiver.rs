@@ -1,7 +1,7 @@
 //! Decides which frames and calls are news.
 
 use crate::{Call, Error, Frame, Header, Payload};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 const REMEMBERED_CALLS: usize = 32;
 /// Frame 0 is a restart once a stream has come this far.
@@ -35,6 +35,8 @@ pub struct Receiver {
     pub duplicates: u64,
     /// Frames skipped as out of order.
     pub out_of_order: u64,
+    /// Bad frames, by reason.
+    pub rejected: BTreeMap<Error, u64>,
     /// The stream and the index of the last frame accepted.
     last: Option<(u32, u32)>,
     calls: VecDeque<(u32, u16, u32, i32)>,
@@ -43,7 +45,7 @@ pub struct Receiver {
 impl Receiver {
     /// Checks a frame, and gives its payload if it is sound and new.
     pub fn accept<'a>(&mut self, frame: &'a Frame) -> Result<Payload<'a>, Skip> {
-        let header = frame.header().map_err(Skip::Rejected)?;
+        let header = frame.header().map_err(|reason| self.reject(reason))?;
         let gap = self.judge(&header)?;
         let payload = match header.payload_crc {
             _ if frame.payload.len() != header.payload_size.into() => Err(Error::Truncated),
@@ -51,15 +53,21 @@ impl Receiver {
             _ if header.payload_damage(&frame.payload) != 0 => Err(Error::PayloadChecksum),
             _ => Payload::parse(&frame.payload),
         };
-        let payload = payload.map_err(Skip::Rejected)?;
+        let payload = payload.map_err(|reason| self.reject(reason))?;
         self.last = Some((header.stream_id, header.frame_index));
         self.accepted += 1;
         self.lost += u64::from(if gap <= LONGEST_GAP { gap.saturating_sub(1) } else { 0 });
         Ok(payload)
     }
 
+    /// Counts a bad frame. Call it yourself for a picture that gave no frame at all.
+    pub fn reject(&mut self, reason: Error) -> Skip {
+        *self.rejected.entry(reason).or_default() += 1;
+        Skip::Rejected(reason)
+    }
+
     /// Whether the frame with this header would be news, and if so how far ahead it is.
-    pub fn judge(&mut self, header: &Header) -> Result<u32, Skip> {
+    fn judge(&mut self, header: &Header) -> Result<u32, Skip> {
         let Some((_, last)) = self.last.filter(|&(stream, _)| stream == header.stream_id) else {
             return Ok(1);
         };
