@@ -172,7 +172,7 @@ fn assign_ids(
             )),
             (None, Some(holder)) => collisions.push((
                 *component,
-                format!("\"{path}\" and \"{holder}\" both ask for the TSMP network ID {asked}"),
+                format!("\"{path}\" and \"{holder}\" both ask for the TSMP network ID {asked}; change one `network_id`, or leave it out"),
             )),
             (None, None) => {
                 ids.insert(*object, asked);
