@@ -3,10 +3,10 @@
 //! cargo builds the world's own library, so its lock file, patches and configuration all hold and
 //! `cargo test` shares the work. rustc then links a `main` of a few lines against what cargo made.
 
-use crate::failure::Failure;
-use crate::project::{CrateId, Project};
 use cargo_metadata::Message;
 use sanuki_schema::Schema;
+use sanuki_source::Failure;
+use sanuki_source::{CrateId, Project};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};

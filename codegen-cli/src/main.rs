@@ -2,16 +2,13 @@
 
 mod bindings;
 mod commands;
-mod failure;
 mod harness;
 mod output;
-mod project;
-mod source;
 mod tsmp;
 mod world;
 
 use clap::{Parser, Subcommand};
-use failure::Failure;
+use sanuki_source::Failure;
 use std::{process::ExitCode, thread};
 
 /// Checks, prints and plays VRChat worlds written in Rust.

@@ -1,6 +1,6 @@
 //! Writes a command's result.
 
-use crate::failure::Failure;
+use sanuki_source::Failure;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;

@@ -1,11 +1,11 @@
 //! A world as the CLI reads it, without compiling anything.
 
-use crate::failure::Failure;
-use crate::project::Project;
-use crate::source::Sources;
 use sanuki_core::wiring::{self, Wiring};
 use sanuki_core::{Diagnostic, Place, SourceFile};
-use std::path::PathBuf;
+use sanuki_source::Failure;
+use sanuki_source::Project;
+use sanuki_source::Sources;
+use std::{path::PathBuf, rc::Rc};
 
 pub struct World {
     pub sources: Sources,
@@ -18,7 +18,7 @@ pub fn file_path(project: &Project) -> PathBuf {
 
 impl World {
     /// Reads the classes and `world.toml`, and reports the mistakes in both together.
-    pub fn read(project: &Project) -> Result<Self, Failure> {
+    pub fn read(project: &Rc<Project>) -> Result<Self, Failure> {
         let (sources, mut failure) = Sources::read(project)?;
         let path = file_path(project);
         let file = SourceFile::read(&path).map_err(|mistake| match path.exists() {

@@ -1,8 +1,8 @@
 use super::Folder;
-use crate::failure::Failure;
 use crate::harness::Harness;
 use crate::output;
 use crate::world::World;
+use sanuki_source::Failure;
 
 #[derive(clap::Args)]
 pub struct Check {

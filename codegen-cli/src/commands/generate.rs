@@ -1,10 +1,10 @@
 use super::Folder;
 use crate::bindings::Bindings;
-use crate::failure::Failure;
 use crate::output::{self, MARK};
-use crate::source::Sources;
 use crate::world::World;
 use sanuki_schema::{ClassId, Kind, Schema};
+use sanuki_source::Failure;
+use sanuki_source::Sources;
 use sanuki_syntax::Errors;
 use std::path::PathBuf;
 

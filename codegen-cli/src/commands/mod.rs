@@ -8,9 +8,9 @@ pub use generate::Gen;
 pub use new::New;
 pub use run::Run;
 
-use crate::failure::Failure;
-use crate::project::Project;
-use std::path::PathBuf;
+use sanuki_source::Failure;
+use sanuki_source::Project;
+use std::{path::PathBuf, rc::Rc};
 
 #[derive(clap::Args)]
 struct Folder {
@@ -20,7 +20,7 @@ struct Folder {
 }
 
 impl Folder {
-    fn open(&self) -> Result<Project, Failure> {
+    fn open(&self) -> Result<Rc<Project>, Failure> {
         Project::open(&self.dir)
     }
 }

@@ -1,5 +1,5 @@
-use crate::failure::Failure;
 use crate::output;
+use sanuki_source::Failure;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fs, path};

@@ -1,9 +1,9 @@
 use super::Folder;
-use crate::failure::Failure;
 use crate::harness::Harness;
 use crate::world::{self, World};
 use clap::value_parser;
 use sanuki_schema::limits::MAX_PLAYERS;
+use sanuki_source::Failure;
 
 const LONGEST_RUN_SECONDS: u64 = 7 * 24 * 60 * 60;
 

@@ -1,9 +1,9 @@
 use super::ffmpeg::VideoIn;
 use super::json::{Line, Names};
 use super::{cannot, is_pipe, is_png, progress, still};
-use crate::failure::Failure;
 use indicatif::ProgressBar;
 use sanuki_core::SourceFile;
+use sanuki_source::Failure;
 use sanuki_wire::{Error, Header, Reader, Receiver, Shape};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -1,8 +1,8 @@
 use super::ffmpeg::VideoOut;
 use super::json::{self, Line};
 use super::{cannot, is_pipe, is_png, progress, still};
-use crate::failure::Failure;
 use clap::value_parser;
+use sanuki_source::Failure;
 use sanuki_wire::{Format, Frame, Grid, Header, Painter, Settings, Shape};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};

@@ -1,7 +1,7 @@
 //! Video, through the ffmpeg program.
 
 use super::is_pipe;
-use crate::failure::Failure;
+use sanuki_source::Failure;
 use sanuki_wire::{Format, Shape};
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};

@@ -6,8 +6,8 @@ mod ffmpeg;
 mod json;
 mod still;
 
-use crate::failure::Failure;
 use indicatif::{ProgressBar, ProgressStyle};
+use sanuki_source::Failure;
 use std::path::Path;
 
 #[derive(clap::Subcommand)]

@@ -4,7 +4,7 @@ use crate::{optional, shadow_name};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use sanuki_schema::{ClassKind, Source, SyncMode, TransSync};
-use sanuki_syntax::{Class, Field, Spelling, Synced, Transmitted};
+use sanuki_syntax::{Class, Field, Marker, Spelling, Synced, Transmitted};
 use syn::{
     Ident, ItemStruct, Path, Token, ext::IdentExt, punctuated::Punctuated, spanned::Spanned,
 };
@@ -91,6 +91,7 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
     let kind = (kind != ClassKind::Behaviour).then(|| variant(kind)).into_iter();
     let sync = (class.sync != SyncMode::Manual).then_some(&mode).into_iter();
     let csharp_name = class.csharp_name.iter();
+    let external = (class.marker == Marker::External).then_some(true).into_iter();
     let pooled = class.pooled.then(|| {
         quote!(
             const POOLED: bool = true;
@@ -127,6 +128,7 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
             #(const KIND: ::sanuki::__private::ClassKind = ::sanuki::__private::ClassKind::#kind;)*
             #(const SYNC: ::sanuki::__private::SyncMode = ::sanuki::__private::SyncMode::#sync;)*
             #(const CSHARP_NAME: ::core::option::Option<&'static str> = ::core::option::Option::Some(#csharp_name);)*
+            #(const IS_EXTERNAL: bool = #external;)*
             #pooled
             const ANCESTRY: &'static ::sanuki::__private::Ancestry =
                 &#inherited::ANCESTRY.extend(#name::__MEMBERS, ::sanuki::__private::SyncMode::#mode, #has_synced_fields);

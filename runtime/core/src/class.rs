@@ -27,6 +27,9 @@ pub trait Class: Clone + Default + Send + Sync + 'static {
     const CSHARP_NAME: Option<&'static str> = None;
 
     #[doc(hidden)]
+    const IS_EXTERNAL: bool = false;
+
+    #[doc(hidden)]
     const KIND: ClassKind = ClassKind::Behaviour;
 
     #[doc(hidden)]

@@ -147,6 +147,7 @@ fn declare<C: Class>(classes: &ClassIds, levels: &[Level]) -> (ClassTable, Level
             module,
             csharp_name: C::CSHARP_NAME.map(String::from),
             kind: C::KIND,
+            is_external: C::IS_EXTERNAL,
             base,
             sync: C::SYNC,
             pooled: C::POOLED,

@@ -93,6 +93,8 @@ pub struct ClassTable {
     pub csharp_name: Option<String>,
     /// What its instances are.
     pub kind: ClassKind,
+    /// Whether it is a stand-in for something that exists in Udon already.
+    pub is_external: bool,
     /// The class that it extends.
     pub base: Option<ClassId>,
     /// How it shares its state.
@@ -179,10 +181,10 @@ impl Schema {
         let mut facts = BTreeSet::new();
         for table in &self.classes {
             let path = table.path();
-            let ClassTable { kind, sync, pooled, csharp_name, .. } = table;
+            let ClassTable { kind, sync, pooled, csharp_name, is_external, .. } = table;
             let base = table.base.map_or("nothing".into(), |base| self[base].path());
             facts.insert(format!(
-                "{path}: {kind:?} extending {base}, sync {}, pooled {pooled}, in C# {csharp_name:?}",
+                "{path}: {kind:?} extending {base}, sync {}, pooled {pooled}, in C# {csharp_name:?}, external {is_external}",
                 sync.name()
             ));
             for (index, field) in table.fields.iter().enumerate() {

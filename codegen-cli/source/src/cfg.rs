@@ -5,7 +5,7 @@ use cargo_platform::{Cfg, CfgExpr};
 use proc_macro2::TokenStream;
 
 /// A predicate that does not parse is false here, and rustc's to explain.
-pub(super) fn holds(project: &Project, id: CrateId, predicate: &TokenStream) -> bool {
+pub(crate) fn holds(project: &Project, id: CrateId, predicate: &TokenStream) -> bool {
     predicate.to_string().parse().is_ok_and(|expr| evaluate(project, id, &expr))
 }
 

@@ -1,21 +1,22 @@
 //! Builds the class tables from what was read.
 
-use super::modules::{Def, Modules};
-use super::types::Unfit;
-use super::{Declaration, Origin, place_of};
+use crate::modules::{Def, Modules};
+use crate::types::Unfit;
+use crate::{Block, Declaration, Origin, place_of};
 use sanuki_core::Diagnostic;
 use sanuki_schema::limits::MAX_NESTING;
 use sanuki_schema::{
-    Callable, ClassId, ClassKind, ClassTable, FieldTable, Kind, MethodTable, Schema, Source, Type,
+    Callable, ClassId, ClassKind, ClassTable, FieldTable, Kind, MethodTable, Schema, Source,
+    SyncMode, Type,
 };
-use sanuki_syntax::{Extension, Field, Methods, Role};
+use sanuki_syntax::{Extension, Field, Marker, Methods, Outline, Role};
 use syn::{ext::IdentExt, spanned::Spanned};
 
 const UNSYNCABLE: &str = "Udon cannot sync this type; sync numbers, text, vectors, colours, flat lists, and field-less enums that have `#[derive(Syncable)]`";
 const UNINSPECTABLE: &str = "the inspector cannot set this type; it sets syncable values, `Link<T>`, `Option<Link<T>>` and `Vec`s of these";
 const NOT_A_CLASS: &str = "this is not a behaviour; mark its struct with `#[behaviour]`";
 
-pub(super) fn build(modules: &mut Modules<'_>) -> (Schema, Vec<Declaration>) {
+pub(crate) fn build(modules: &mut Modules) -> (Schema, Vec<Declaration>) {
     let classes = std::mem::take(&mut modules.classes);
     let mut declarations: Vec<Declaration> = classes
         .into_iter()
@@ -43,14 +44,12 @@ pub(super) fn build(modules: &mut Modules<'_>) -> (Schema, Vec<Declaration>) {
     (schema, declarations)
 }
 
-fn attach_methods(modules: &mut Modules<'_>, declarations: &mut [Declaration]) {
+fn attach_methods(modules: &mut Modules, declarations: &mut [Declaration]) {
     for (marker, arguments, block, origin) in std::mem::take(&mut modules.blocks) {
         if let Some(extension) =
             modules.checked(origin.file, |errors| Extension::read(marker, arguments, errors))
         {
-            modules.checked(origin.file, |errors| {
-                Methods::read(marker, block, &extension.outline, errors)
-            });
+            modules.add_external(origin, block, &extension.outline);
             continue;
         }
         let Some(path) = modules.checked(origin.file, |errors| block.class(errors).cloned()) else {
@@ -58,16 +57,19 @@ fn attach_methods(modules: &mut Modules<'_>, declarations: &mut [Declaration]) {
         };
         let declaration = match (modules.resolve(origin.module, &path), marker) {
             (Some(Def::Class(class)), _) => &mut declarations[class.0],
-            (Some(Def::Refused), _) | (Some(_), sanuki_syntax::Marker::External) => continue,
+            (Some(Def::Refused), _) => continue,
+            (Some(_), Marker::External) => {
+                let outline = Outline { kind: None, sync: SyncMode::None, fields: Vec::new() };
+                modules.add_external(origin, block, &outline);
+                continue;
+            }
             _ => {
                 modules.report_at(origin.file, &path, NOT_A_CLASS);
                 continue;
             }
         };
         let crate_of = |origin: Origin| modules[origin.module].path.split("::").next();
-        if marker == sanuki_syntax::Marker::External
-            && crate_of(origin) != crate_of(declaration.origin)
-        {
+        if marker == Marker::External && crate_of(origin) != crate_of(declaration.origin) {
             let message = "this type is from another crate; add members to it with `#[external(extension = SomeTrait)]`";
             modules.report_at(origin.file, &path, message);
             continue;
@@ -87,7 +89,14 @@ fn attach_methods(modules: &mut Modules<'_>, declarations: &mut [Declaration]) {
     }
 }
 
-impl Modules<'_> {
+impl Modules {
+    fn add_external(&mut self, origin: Origin, block: sanuki_syntax::ImplBlock, outline: &Outline) {
+        let read = |errors: &mut _| Methods::read(Marker::External, block, outline, errors);
+        if let Some(methods) = self.checked(origin.file, read) {
+            self.store.add_impl(origin, Block::External(methods));
+        }
+    }
+
     fn class_table(&mut self, id: ClassId, declaration: &mut Declaration) -> ClassTable {
         let Declaration { class, origin, methods, table_fields } = declaration;
         let base = class.base().and_then(|path| {
@@ -144,6 +153,7 @@ impl Modules<'_> {
             module: self[origin.module].path.clone(),
             csharp_name: class.csharp_name.as_ref().map(syn::LitStr::value),
             kind: class.kind.unwrap_or(ClassKind::Behaviour),
+            is_external: class.marker == Marker::External,
             base,
             sync: class.sync,
             pooled: class.pooled,

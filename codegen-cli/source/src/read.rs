@@ -1,20 +1,18 @@
 //! Reads a crate's files into modules.
 
-use super::modules::{Binding, Def, Import, Module, ModuleId, Modules};
-use super::{FileId, Origin, cfg};
-use crate::project::CrateId;
+use crate::modules::{Binding, Def, Import, Module, ModuleId, Modules};
+use crate::{Block, CrateId, FileId, ItemKind, Origin, cfg};
 use proc_macro2::{TokenStream, TokenTree};
 use sanuki_core::{Diagnostic, Place, SourceFile};
 use sanuki_schema::limits::{MAX_BRACKETS, MAX_NESTING};
 use sanuki_schema::{ClassId, EnumTable, Scalar};
-use sanuki_syntax::{Class, Enum, ImplBlock, Marker};
-use std::collections::HashMap;
+use sanuki_syntax::{Class, Enum, Function, ImplBlock, Marker};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use syn::{Attribute, Expr, Item, ItemMod, Lit, Meta, UseTree, Visibility, ext::IdentExt};
 
 /// Where the files of a module's children are.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Folders {
     /// For `mod name;`.
     children: PathBuf,
@@ -22,17 +20,32 @@ struct Folders {
     paths: PathBuf,
 }
 
-impl<'a> Modules<'a> {
+impl Modules {
     /// Reads a crate, unless that has been done, and returns its root.
-    pub(super) fn load(&mut self, krate: CrateId) -> Option<ModuleId> {
+    pub(crate) fn load(&mut self, krate: CrateId) -> Option<ModuleId> {
         if let Some(&root) = self.roots.get(&krate) {
             return Some(root);
         }
-        let library = self.project.library(krate)?;
+        let project = Rc::clone(&self.project);
+        let library = project.library(krate)?;
         let root = self.add_module(library.name.replace('-', "_"), krate, None);
         self.roots.insert(krate, root);
         self.read_file(root, library.src_path.as_std_path(), true);
         Some(root)
+    }
+
+    pub(crate) fn load_text(&mut self, name: &str, text: &str) -> ModuleId {
+        let root = self.add_module(name.to_owned(), self.project.world, None);
+        self.read_source(root, SourceFile::new(name, text), &Folders::default());
+        root
+    }
+
+    pub(crate) fn load_scope(&mut self, origin: Origin, items: Vec<Item>) -> ModuleId {
+        let parent = &self[origin.module];
+        let module = self.add_module(parent.path.clone(), parent.krate, Some(origin.module));
+        self.modules[module.0].is_block = true;
+        self.read_items(Origin { module, ..origin }, items, &Folders::default());
+        module
     }
 
     fn add_module(&mut self, path: String, krate: CrateId, parent: Option<ModuleId>) -> ModuleId {
@@ -41,7 +54,8 @@ impl<'a> Modules<'a> {
             krate,
             parent,
             file: None,
-            names: HashMap::new(),
+            is_block: false,
+            names: Default::default(),
             globs: Vec::new(),
         });
         ModuleId(self.modules.len() - 1)
@@ -70,30 +84,28 @@ impl<'a> Modules<'a> {
                 return self.failure.add(&mistake, None);
             }
         };
+        let folder = path.parent().unwrap_or(path).to_owned();
+        let children = if owns_its_folder { folder.clone() } else { path.with_extension("") };
+        self.read_source(module, source, &Folders { children, paths: folder });
+    }
+
+    fn read_source(&mut self, module: ModuleId, source: SourceFile, folders: &Folders) {
         let (file, parsed) = (FileId(self.files.len()), parse(&source.text));
         self.files.push(source);
         let Some(mut parsed) = self.checked(file, |errors| errors.take(parsed)) else {
             return self.is_incomplete = true;
         };
-
-        let folder = path.parent().unwrap_or(path).to_owned();
-        let children = if owns_its_folder { folder.clone() } else { path.with_extension("") };
         if self.configure(module, &mut parsed.attrs) {
-            self.read_items(
-                Origin { module, file },
-                parsed.items,
-                &Folders { children, paths: folder },
-            );
+            self.read_items(Origin { module, file }, parsed.items, folders);
         }
     }
 
-    fn configure(&self, module: ModuleId, attrs: &mut Vec<Attribute>) -> bool {
+    pub(crate) fn configure(&self, module: ModuleId, attrs: &mut Vec<Attribute>) -> bool {
         sanuki_syntax::cfg::attributes(attrs, &mut self.decider(module))
     }
 
-    fn decider(&self, module: ModuleId) -> impl FnMut(&TokenStream) -> Option<bool> + use<'a> {
-        let (project, krate) = (self.project, self[module].krate);
-        move |predicate| Some(cfg::holds(project, krate, predicate))
+    fn decider(&self, module: ModuleId) -> impl FnMut(&TokenStream) -> Option<bool> + use<'_> {
+        move |predicate| Some(cfg::holds(&self.project, self[module].krate, predicate))
     }
 
     fn read_items(&mut self, origin: Origin, mut items: Vec<Item>, folders: &Folders) {
@@ -138,7 +150,16 @@ impl<'a> Modules<'a> {
                 (item.ident.clone(), item.vis.clone(), self.read_enum(origin, item))
             }
             Item::Type(item) => {
-                (item.ident.clone(), item.vis.clone(), Def::Alias(Rc::new(item), module))
+                (item.ident.clone(), item.vis.clone(), self.add_item(origin, ItemKind::Alias(item)))
+            }
+            Item::Const(item) => {
+                (item.ident.clone(), item.vis.clone(), self.add_item(origin, ItemKind::Const(item)))
+            }
+            Item::Static(item) => (item.ident, item.vis, self.add_item(origin, ItemKind::Static)),
+            Item::Fn(syn::ItemFn { attrs, vis, sig, block, .. }) => {
+                let name = sig.ident.clone();
+                let function = Function { attrs, vis: vis.clone(), sig, body: Some(*block) };
+                (name, vis, self.add_item(origin, ItemKind::Function(function)))
             }
             Item::ExternCrate(item) => {
                 let krate = self[module].krate;
@@ -150,22 +171,28 @@ impl<'a> Modules<'a> {
                 (
                     item.rename.map_or(item.ident, |(_, name)| name),
                     item.vis,
-                    target.map_or(Def::Opaque(String::new()), Def::Crate),
+                    target.map_or(Def::Opaque(Vec::new()), Def::Crate),
                 )
             }
             Item::Impl(mut item) => {
-                if let Some((marker, arguments)) =
-                    self.take_marker(module, &mut item.attrs, "methods")
-                {
-                    let mut block = ImplBlock::from(item);
-                    sanuki_syntax::cfg::functions(&mut block, &mut self.decider(module));
-                    self.blocks.push((marker, arguments, block, origin));
+                let marker = self.take_marker(module, &mut item.attrs, "methods");
+                let mut block = ImplBlock::from(item);
+                sanuki_syntax::cfg::functions(&mut block, &mut self.decider(module));
+                match marker {
+                    Some((marker, arguments)) => {
+                        self.blocks.push((marker, arguments, block, origin))
+                    }
+                    None => self.store.add_impl(origin, Block::Plain(block)),
                 }
                 return;
             }
             _ => return,
         };
         self.bind(module, name.unraw().to_string(), Binding::Def(def), is_public(&vis));
+    }
+
+    fn add_item(&self, origin: Origin, kind: ItemKind) -> Def {
+        Def::Item(self.store.add(origin, kind))
     }
 
     fn bind(&mut self, module: ModuleId, name: String, binding: Binding, is_public: bool) {
@@ -181,7 +208,7 @@ impl<'a> Modules<'a> {
                 &item.ident,
                 format!("modules nest over the limit of {MAX_NESTING} levels"),
             );
-            return Def::Other;
+            return Def::Refused;
         }
         let module = self.add_module(
             format!("{}::{}", parent.path, item.ident),
@@ -227,17 +254,18 @@ impl<'a> Modules<'a> {
     }
 
     fn read_struct(&mut self, origin: Origin, mut item: syn::ItemStruct) -> Def {
-        let Some((marker, arguments)) =
-            self.take_marker(origin.module, &mut item.attrs, "behaviour")
-        else {
-            return Def::Other;
-        };
+        let marker = self.take_marker(origin.module, &mut item.attrs, "behaviour");
         sanuki_syntax::cfg::fields(&mut item, &mut self.decider(origin.module));
+        let Some((marker, arguments)) = marker else {
+            return self.add_item(origin, ItemKind::Struct { item, external: None, scalar: None });
+        };
         let is_shipped = self.project.is_shipped(self[origin.module].krate);
         match self.checked(origin.file, |errors| Class::read(marker, arguments, item, errors)) {
-            Some(Class { kind: None, item, .. }) => Scalar::named(&item.ident.to_string())
-                .filter(|_| is_shipped)
-                .map_or(Def::Other, Def::Scalar),
+            Some(Class { kind: None, item, csharp_name, .. }) => {
+                let scalar = Scalar::named(&item.ident.to_string()).filter(|_| is_shipped);
+                let external = csharp_name.map(|name| name.value());
+                self.add_item(origin, ItemKind::Struct { item, external, scalar })
+            }
             Some(class) => {
                 self.classes.push((class, origin));
                 Def::Class(ClassId(self.classes.len() - 1))
@@ -247,26 +275,31 @@ impl<'a> Modules<'a> {
     }
 
     fn read_enum(&mut self, origin: Origin, mut item: syn::ItemEnum) -> Def {
-        let names_syncable = |tokens: &TokenStream| {
-            tokens.clone().into_iter().any(|token| matches!(token, TokenTree::Ident(word) if self.original_name(origin.module, &word) == "Syncable"))
-        };
-        if !item.attrs.iter().any(|attr| matches!(&attr.meta, Meta::List(list) if list.path.is_ident("derive") && names_syncable(&list.tokens))) {
-            return Def::Other;
-        }
-        item.variants = item
-            .variants
-            .into_iter()
+        item.variants = (item.variants.into_iter())
             .filter_map(|mut variant| {
                 self.configure(origin.module, &mut variant.attrs).then_some(variant)
             })
             .collect();
-        self.checked(origin.file, |errors| Enum::read(&item, errors)).map_or(
-            Def::Refused,
-            |Enum { name, variants }| {
-                let variants = variants.iter().map(|variant| variant.unraw().to_string()).collect();
-                Def::Enum(Rc::new(EnumTable { name: name.unraw().to_string(), variants }))
+        let external = self.take_marker(origin.module, &mut item.attrs, "external").and_then(
+            |(_, arguments)| {
+                self.checked(origin.file, |errors| {
+                    sanuki_syntax::external_enum(arguments, &item, errors)
+                })
             },
-        )
+        );
+        let names_syncable = |tokens: &TokenStream| {
+            tokens.clone().into_iter().any(|token| matches!(token, TokenTree::Ident(word) if self.original_name(origin.module, &word) == "Syncable"))
+        };
+        let mut table = None;
+        if item.attrs.iter().any(|attr| matches!(&attr.meta, Meta::List(list) if list.path.is_ident("derive") && names_syncable(&list.tokens))) {
+            let Some(Enum { name, variants }) = self.checked(origin.file, |errors| Enum::read(&item, errors)) else {
+                return Def::Refused;
+            };
+            let variants = variants.iter().map(|variant| variant.unraw().to_string()).collect();
+            table = Some(EnumTable { name: name.unraw().to_string(), variants });
+        }
+        let external = external.map(|name| name.value());
+        self.add_item(origin, ItemKind::Enum { item, external, table })
     }
 
     /// Takes `#[external]`, or the attribute named `own`, out of `attrs`.
@@ -382,10 +415,13 @@ fn is_public(vis: &Visibility) -> bool {
     !matches!(vis, Visibility::Inherited)
 }
 
-/// The attributes of an item that can bear on a class.
+/// The attributes of an item of a kind that is read.
 fn attrs_of(item: &mut Item) -> Option<&mut Vec<Attribute>> {
     match item {
+        Item::Const(item) => Some(&mut item.attrs),
         Item::Enum(item) => Some(&mut item.attrs),
+        Item::Fn(item) => Some(&mut item.attrs),
+        Item::Static(item) => Some(&mut item.attrs),
         Item::ExternCrate(item) => Some(&mut item.attrs),
         Item::Impl(item) => Some(&mut item.attrs),
         Item::Mod(item) => Some(&mut item.attrs),

@@ -1,12 +1,13 @@
 //! Turns a written type into a table entry.
 
-use super::modules::{Def, ModuleId, Modules};
+use crate::ItemKind;
+use crate::modules::{Def, ModuleId, Modules};
 use sanuki_schema::limits::MAX_NESTING;
 use sanuki_schema::{ClassId, Kind, Scalar, Shape, Type};
 use syn::{GenericArgument, PathArguments};
 
 /// Why a type has no table entry.
-pub(super) enum Unfit {
+pub(crate) enum Unfit {
     /// A name in it leads nowhere.
     Unknown(String),
     /// It is no value, link or list of them.
@@ -28,9 +29,9 @@ struct Scope {
     aliases: usize,
 }
 
-impl Modules<'_> {
+impl Modules {
     /// `own` is the class that `Self` names.
-    pub(super) fn table_type(
+    pub(crate) fn table_type(
         &mut self,
         module: ModuleId,
         own: ClassId,
@@ -44,7 +45,7 @@ impl Modules<'_> {
         }
     }
 
-    pub(super) fn class(&mut self, module: ModuleId, path: &syn::Path) -> Result<ClassId, Unfit> {
+    pub(crate) fn class(&mut self, module: ModuleId, path: &syn::Path) -> Result<ClassId, Unfit> {
         match self.resolve_named(&Scope { module, parameters: Vec::new(), aliases: 0 }, path)? {
             Resolved::Class(class) => Ok(class),
             Resolved::Type(_) => Err(Unfit::Unsupported),
@@ -82,21 +83,26 @@ impl Modules<'_> {
         let one = |kind| Ok(Resolved::Type(Type::one(kind)));
         match def {
             Def::Class(class) => Ok(Resolved::Class(class)),
-            Def::Scalar(scalar) => one(Kind::Scalar(scalar)),
-            Def::Enum(table) => one(Kind::Enum((*table).clone())),
-            Def::Alias(alias, module) if scope.aliases < MAX_NESTING => {
-                let parameters = alias
-                    .generics
-                    .type_params()
-                    .map(|parameter| parameter.ident.clone())
-                    .zip(arguments)
-                    .collect();
-                self.resolve_type(
-                    &Scope { module, parameters, aliases: scope.aliases + 1 },
-                    &alias.ty,
-                )
+            Def::Item(item) => {
+                let store = std::rc::Rc::clone(&self.store);
+                let item = &store.items[item.0];
+                match &item.kind {
+                    ItemKind::Struct { scalar: Some(scalar), .. } => one(Kind::Scalar(*scalar)),
+                    ItemKind::Enum { table: Some(table), .. } => one(Kind::Enum(table.clone())),
+                    ItemKind::Alias(alias) if scope.aliases < MAX_NESTING => {
+                        let names =
+                            alias.generics.type_params().map(|parameter| parameter.ident.clone());
+                        let (module, parameters) =
+                            (item.origin.module, names.zip(arguments).collect());
+                        self.resolve_type(
+                            &Scope { module, parameters, aliases: scope.aliases + 1 },
+                            &alias.ty,
+                        )
+                    }
+                    _ => Err(Unfit::Unsupported),
+                }
             }
-            Def::Opaque(name) => match (name.as_str(), &arguments[..]) {
+            Def::Opaque(path) => match (path.last().map_or("", String::as_str), &arguments[..]) {
                 ("Link", [Resolved::Class(class)]) => one(Kind::Link(*class)),
                 (
                     "Option",

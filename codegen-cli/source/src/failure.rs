@@ -17,14 +17,17 @@ impl Failure {
     /// A failure that another program has explained already.
     pub const REPORTED: Self = Self { rendered: Vec::new(), count: 0 };
 
+    /// A failure with no place.
     pub fn new(message: impl Into<String>) -> Self {
         Diagnostic::new(&Place::Nowhere, message).into()
     }
 
+    /// The same, with advice.
     pub fn with_help(message: impl Into<String>, help: impl Into<String>) -> Self {
         Diagnostic::new(&Place::Nowhere, message).help(help).into()
     }
 
+    /// Adds a mistake, whose place is in `file`.
     pub fn add(&mut self, mistake: &Diagnostic, file: Option<&SourceFile>) {
         self.count += 1;
         if self.count <= SHOWN {
@@ -32,6 +35,7 @@ impl Failure {
         }
     }
 
+    /// Whether nothing has gone wrong.
     pub fn is_empty(&self) -> bool {
         self.count == 0
     }
@@ -41,6 +45,7 @@ impl Failure {
         if self.is_empty() { Ok(()) } else { Err(self) }
     }
 
+    /// Writes the mistakes to stderr.
     pub fn print(&self) {
         let mut report = self.rendered.join("\n\n");
         match self.count {

@@ -1,7 +1,7 @@
 //! The mistakes that involve two classes. In a build, rustc finds these from the generated code.
 
-use super::modules::Modules;
-use super::{Declaration, place_of};
+use crate::modules::Modules;
+use crate::{Declaration, place_of};
 use sanuki_core::Diagnostic;
 use sanuki_schema::{ClassId, HIDES_HOOK, HIDES_METHOD, Inherited, Kind, Schema, Source};
 use sanuki_syntax::{Method, Role};
@@ -15,7 +15,7 @@ struct Legacy {
     names: BTreeMap<String, bool>,
 }
 
-pub(super) fn check(modules: &mut Modules<'_>, schema: &Schema, declarations: &[Declaration]) {
+pub(crate) fn check(modules: &mut Modules, schema: &Schema, declarations: &[Declaration]) {
     let mut legacies = HashMap::new();
     for ((_, table), declaration) in schema.iter().zip(declarations) {
         check_fields(modules, schema, table, declaration);
@@ -79,7 +79,7 @@ impl Legacy {
 }
 
 fn check_fields(
-    modules: &mut Modules<'_>,
+    modules: &mut Modules,
     schema: &Schema,
     table: &sanuki_schema::ClassTable,
     declaration: &Declaration,

@@ -9,15 +9,18 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::rc::Rc;
 use std::{env, fs};
 
 /// A package's position in cargo's metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CrateId(usize);
 
+/// A world, and the crates that it is built from.
 pub struct Project {
     /// The world's folder, as the user gave it.
     pub folder: PathBuf,
+    /// The world's own crate.
     pub world: CrateId,
     metadata: Metadata,
     ids: HashMap<PackageId, CrateId>,
@@ -27,7 +30,8 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn open(folder: &Path) -> Result<Self, Failure> {
+    /// Asks cargo about the world in a folder.
+    pub fn open(folder: &Path) -> Result<Rc<Self>, Failure> {
         let manifest = folder.join("Cargo.toml");
         let Ok(canonical) = fs::canonicalize(&manifest) else {
             return Err(Failure::with_help(
@@ -87,24 +91,28 @@ impl Project {
                 "add `sanuki` under [dependencies] in its Cargo.toml",
             ))
         } else {
-            Ok(project)
+            Ok(Rc::new(project))
         }
     }
 
+    /// A crate's manifest.
     pub fn package(&self, id: CrateId) -> &Package {
         &self.metadata.packages[id.0]
     }
 
+    /// The crate with this id in cargo.
     pub fn crate_of(&self, package: &PackageId) -> Option<CrateId> {
         self.ids.get(package).copied()
     }
 
+    /// A crate's library, if it has one.
     pub fn library(&self, id: CrateId) -> Option<&Target> {
         self.package(id).targets.iter().find(|target| {
             target.kind.iter().any(|kind| matches!(kind, TargetKind::Lib | TargetKind::RLib))
         })
     }
 
+    /// Where cargo builds.
     pub fn target_folder(&self) -> &Path {
         self.metadata.target_directory.as_std_path()
     }
@@ -209,6 +217,7 @@ impl Project {
         cargo
     }
 
+    /// The compiler that cargo would use.
     pub fn rustc(&self) -> Command {
         self.tool("RUSTC", "rustc")
     }
