@@ -4,6 +4,7 @@ mod bindings;
 mod commands;
 mod harness;
 mod output;
+mod package;
 mod tsmp;
 mod world;
 
@@ -23,13 +24,15 @@ struct Arguments {
 enum Command {
     /// Make a world with a behaviour, a world.toml and a test
     New(commands::New),
-    /// Report every mistake in the attributes and the wiring
+    /// Report every mistake in the attributes, the wiring and the export
     Check(commands::Check),
     /// Print what sanuki generates for a world
     #[command(subcommand)]
     Gen(commands::Gen),
     /// Play a world on simulated clients, and print their logs and traffic
     Run(commands::Run),
+    /// Translate a world to an UdonSharp package
+    Export(commands::Export),
     /// Read or write TSMP streams
     #[command(subcommand)]
     Tsmp(tsmp::Tsmp),
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Run(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Tsmp(command) => command.run(),
     };
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);

@@ -1,5 +1,6 @@
 //! A world as the CLI reads it, without compiling anything.
 
+use sanuki_export::Manifest;
 use sanuki_core::wiring::{self, Wiring};
 use sanuki_core::{Diagnostic, Place, SourceFile};
 use sanuki_source::Failure;
@@ -53,4 +54,23 @@ impl World {
         failure.into_result()?;
         Ok(Self { sources, wiring: wiring.map_err(|()| Failure::REPORTED)? })
     }
+}
+
+/// What the world's Cargo.toml says of its package.
+pub fn manifest(project: &Project) -> Result<Manifest, Failure> {
+    #[derive(Default, serde::Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    struct Settings {
+        assemblies: Vec<String>,
+    }
+    let package = project.package(project.world);
+    let settings: Option<Settings> = serde_json::from_value(package.metadata["sanuki"].clone())
+        .map_err(|error| Failure::new(format!("[package.metadata.sanuki] in {}: {error}", package.manifest_path)))?;
+    Ok(Manifest {
+        name: package.name.to_string(),
+        version: package.version.to_string(),
+        description: package.description.clone(),
+        author: package.authors.first().cloned(),
+        assemblies: settings.unwrap_or_default().assemblies,
+    })
 }

@@ -35,7 +35,7 @@ impl Door {
     }
 
     pub fn knock(&mut self, target: RpcTarget) -> bool {
-        self.send_trans_rpc(target, Self::open)
+        self.send_trans_rpc(Self::open, target)
     }
 
     fn count_send(&mut self) {

@@ -89,6 +89,11 @@ impl Sources {
         &self.store.items[id.0]
     }
 
+    /// Every item that has been read so far.
+    pub fn items(&self) -> impl Iterator<Item = ItemId> + use<> {
+        (0..self.store.items.len()).map(ItemId)
+    }
+
     /// The `impl` blocks read so far, from this position on. Resolving a path can add more.
     pub fn impls_from(&self, first: usize) -> impl Iterator<Item = &Impl> {
         (first..).map_while(|position| self.store.impls.get(position))

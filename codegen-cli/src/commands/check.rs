@@ -14,7 +14,9 @@ impl Check {
     pub fn run(self) -> Result<(), Failure> {
         let project = self.folder.open()?;
         let World { sources, wiring } = World::read(&project)?;
+        // The exporter assumes code that compiles, and rustc explains the other kind better.
         Harness::build(&project, &sources.schema)?;
+        sanuki_export::Export::new(&sources, &wiring)?;
 
         let classes = sources.schema.classes.iter().filter(|table| !table.is_shipped()).count();
         let name = &project.package(project.world).name;

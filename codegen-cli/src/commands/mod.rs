@@ -1,9 +1,11 @@
 mod check;
+mod export;
 mod generate;
 mod new;
 mod run;
 
 pub use check::Check;
+pub use export::Export;
 pub use generate::Gen;
 pub use new::New;
 pub use run::Run;

@@ -13,6 +13,11 @@ pub struct MethodId {
 }
 
 impl MethodId {
+    /// The position of its class in the lineage, and its own in that class's table.
+    pub fn position(self) -> (usize, usize) {
+        (self.level.into(), self.index.into())
+    }
+
     const fn of<C: Class>(index: u16) -> Self {
         Self { level: C::LEVELS - 1, index }
     }

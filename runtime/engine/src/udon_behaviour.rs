@@ -51,9 +51,9 @@ impl UdonBehaviour {
         }
     }
 
-    /// The name of the behaviour's most derived class.
+    /// The name of its class. In Udon, and not here, the namespace comes first.
     #[member(method = "GetUdonTypeName")]
-    pub fn type_name(&self) -> String {
+    pub fn full_type_name(&self) -> String {
         self.client().scene[component_id(self.this())].class.table().name.clone()
     }
 

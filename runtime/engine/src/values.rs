@@ -84,6 +84,13 @@ impl Url {
         self.text.clone()
     }
 
+    /// No URL, as a field has until it is set.
+    #[allow(clippy::should_implement_trait, reason = "the export needs a member for `Default`")]
+    #[member(property = "Empty")]
+    pub fn default() -> Self {
+        Default::default()
+    }
+
     pub(crate) fn typed(text: String) -> Self {
         Self { text }
     }

@@ -137,6 +137,12 @@ impl Behaviour {
         self.log_at(LogLevel::Error, &message);
     }
 
+    /// The name of the behaviour's class.
+    pub fn type_name(&self) -> String {
+        let full = self.full_type_name();
+        full.rsplit_once('.').map_or(full.as_str(), |(_, name)| name).to_string()
+    }
+
     fn log_at(&self, level: LogLevel, message: &str) {
         let tag = self.type_name();
         match self.root.and_then(|root| self.at(root).logger()) {

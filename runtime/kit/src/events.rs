@@ -2,9 +2,9 @@
 //! in a `#[methods]` block cannot, and adds nothing at run time.
 
 use crate::{Behaviour, TsBehaviour};
-use sanuki_core::{Class, Event, Extends, Host, IntoHandler, IsInside, Link, Open, Read, Write};
+use sanuki_core::{Class, Event, Extends, IntoHandler, IsInside, Link, Mut, Open, Read, Write};
 
-impl<B: Read, C: Class, V> TsBehaviour<Open<B, C, V>> {
+impl<C: Class, V> TsBehaviour<Mut<'_, C, V>> {
     /// Has `handler` called on this behaviour whenever `emitter` emits `event` on this client.
     ///
     /// Subscribing twice gives two calls. There is no unsubscribing.
@@ -12,17 +12,16 @@ impl<B: Read, C: Class, V> TsBehaviour<Open<B, C, V>> {
     #[track_caller]
     pub fn subscribe<T, E, H>(&mut self, emitter: Link<T>, event: Event<E>, handler: H)
     where
-        B: Write,
         T: Class + Extends<E> + Extends<Behaviour>,
         H: IntoHandler,
         C: Extends<H::Class>,
     {
         let listener = self.callback(handler);
-        self.client_mut()
-            .open_mut(emitter.upcast::<Behaviour>())
-            .ts_subscribe(event.name(), listener);
+        self.at(emitter.upcast::<Behaviour>()).ts_subscribe(event.name(), listener);
     }
+}
 
+impl<B: Read, C: Class, V> TsBehaviour<Open<B, C, V>> {
     /// Calls this behaviour's subscribers to `event` now, oldest first.
     #[doc(alias = "TsEmit")]
     pub fn emit<E>(&mut self, event: Event<E>)

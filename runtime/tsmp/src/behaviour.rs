@@ -29,6 +29,7 @@ pub enum SendMode {
 }
 
 /// Where a TSMP call runs.
+#[external(name = "K13A.TSMP.RPCTarget")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RpcTarget {
     /// Here, at once.
@@ -118,6 +119,7 @@ impl NetworkBehaviour {
     }
 
     /// The share of the way to a target to glide in this frame.
+    #[member(method = "GetReceiveInterpolationStep")]
     pub fn interpolation_step(&self) -> f32 {
         let rate = self.continuous_interpolation_rate;
         if rate > 0.0 && rate.is_finite() {
@@ -130,7 +132,7 @@ impl NetworkBehaviour {
     /// Calls a `#[trans_rpc]` method of this behaviour. Returns `false` if it was to be queued, and
     /// the world has no encoder or the queue is full; the local call happens even so.
     #[member(method = "SendTransRPC", reenters)]
-    pub fn send_trans_rpc<M: IntoTransRpc>(&mut self, target: RpcTarget, method: M) -> bool {
+    pub fn send_trans_rpc<M: IntoTransRpc>(&mut self, method: M, target: RpcTarget) -> bool {
         let (name, component) = (method.wire_name(), ComponentId(self.this().target()));
         let Some(method) = self.client().scene[component].class.trans_rpc_named(name) else {
             panic!("`{name}` is a call of another class; open that behaviour's link first");

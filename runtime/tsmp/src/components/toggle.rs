@@ -24,6 +24,6 @@ impl ObjectToggle {
 
     #[overrides]
     fn interact(&mut self) {
-        self.send_trans_rpc(RpcTarget::All, Self::toggle_object);
+        self.send_trans_rpc(Self::toggle_object, RpcTarget::All);
     }
 }

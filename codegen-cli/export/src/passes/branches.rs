@@ -1,0 +1,144 @@
+//! Merges branches into `&&`, `||` and `?:`, and joins a branch that sets a flag with the one that
+//! tests it, as every chain of `Option`s leaves them.
+
+use super::usage::{Context, Usage};
+use crate::ir::{Expr, Op, Stmt, StmtKind, Type, ends_in_jump};
+
+/// A `?:` with more than this in it reads better as an `if`.
+const MAX_NODES: usize = 24;
+
+pub(super) fn run(body: &mut Vec<Stmt>, cx: &Context<'_>) {
+    block(body, &cx.usages(body), cx);
+}
+
+fn block(body: &mut Vec<Stmt>, usages: &[Usage], cx: &Context<'_>) {
+    let mut done: Vec<Stmt> = Vec::with_capacity(body.len());
+    for mut stmt in body.drain(..) {
+        stmt.blocks_mut().for_each(|inner| block(inner, usages, cx));
+        if done.last_mut().is_some_and(|setter| thread(setter, &stmt, usages)) {
+            continue;
+        }
+        done.push(stmt);
+    }
+    // Threading comes first, since a merged branch no longer shows its constants.
+    for stmt in done {
+        merge(stmt, body, usages);
+    }
+}
+
+fn same(a: &Stmt, b: &Stmt) -> bool {
+    match (&a.kind, &b.kind) {
+        (StmtKind::Break(a), StmtKind::Break(b)) | (StmtKind::Continue(a), StmtKind::Continue(b)) => a == b,
+        (StmtKind::Return(a), StmtKind::Return(b)) => a == b,
+        (StmtKind::Assign(a, first), StmtKind::Assign(b, second)) => a == b && first == second,
+        _ => false,
+    }
+}
+
+fn same_blocks(a: &[Stmt], b: &[Stmt]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+}
+
+fn is_small(exprs: [&Expr; 3]) -> bool {
+    let mut nodes = 0;
+    exprs.iter().for_each(|expr| expr.visit(&mut |_| nodes += 1));
+    let is_chain = exprs[1..].iter().any(|branch| branch.bool_value().is_some());
+    let lends = exprs[1..].iter().any(|expr| expr.any(&|part| part.op == Op::Out));
+    !lends && exprs[1].ty == exprs[2].ty && (is_chain || (nodes <= MAX_NODES && exprs[1].op != Op::Select && !exprs[1].is_unset() && !exprs[2].is_unset()))
+}
+
+/// Adds a statement to `done`, in its simplest form.
+fn merge(stmt: Stmt, done: &mut Vec<Stmt>, usages: &[Usage]) {
+    let Stmt { kind: StmtKind::If(mut condition, mut then, mut otherwise), at } = stmt else { return merge_return(stmt, done) };
+    if then.is_empty() || (condition.op == Op::Not && !otherwise.is_empty() && !ends_in_jump(&then)) {
+        (condition, then, otherwise) = (condition.not(), otherwise, then);
+    }
+    let kind = match (&mut then[..], &mut otherwise[..]) {
+        ([Stmt { kind: StmtKind::Assign(target, a), .. }], [Stmt { kind: StmtKind::Assign(other, b), .. }]) if target == other && target.is_slot() && is_small([&condition, a, b]) => {
+            StmtKind::Assign(target.take(), condition.select(a.take(), b.take()))
+        }
+        ([Stmt { kind: StmtKind::If(inner, a, b), .. }], rest) if same_blocks(b, rest) => {
+            return merge(StmtKind::If(Op::And.on(Type::BOOL, [condition, inner.take()]), std::mem::take(a), otherwise).at(at), done, usages);
+        }
+        ([Stmt { kind: StmtKind::If(inner, a, b), .. }], rest) if !rest.is_empty() && same_blocks(a, rest) => {
+            return merge(StmtKind::If(Op::And.on(Type::BOOL, [condition, inner.take().not()]), std::mem::take(b), otherwise).at(at), done, usages);
+        }
+        (first, [Stmt { kind: StmtKind::If(inner, a, b), .. }]) if same_blocks(first, a) => {
+            return merge(StmtKind::If(Op::Or.on(Type::BOOL, [condition, inner.take()]), then, std::mem::take(b)).at(at), done, usages);
+        }
+        // A branch that ends in a jump needs no `else`.
+        (first, second) if !second.is_empty() && (ends_in_jump(first) || ends_in_jump(second)) => {
+            if !ends_in_jump(first) || (ends_in_jump(second) && weight(second) * 2 < weight(first)) {
+                (condition, then, otherwise) = (condition.not(), otherwise, then);
+            }
+            merge(StmtKind::If(condition, then, Vec::new()).at(at), done, usages);
+            return otherwise.into_iter().for_each(|stmt| merge_return(stmt, done));
+        }
+        ([jump], []) if let Some(Stmt { kind: StmtKind::If(earlier, a, b), .. }) = done.last_mut() && b.is_empty() && jump.is_jump() && same_blocks(a, std::slice::from_ref(jump)) => {
+            return *earlier = Op::Or.on(Type::BOOL, [earlier.take(), condition]);
+        }
+        _ => StmtKind::If(condition, then, otherwise),
+    };
+    done.push(kind.at(at));
+}
+
+/// Turns `if (c) return a; return b;` into one `return`.
+fn merge_return(mut stmt: Stmt, done: &mut Vec<Stmt>) {
+    while let StmtKind::Return(Some(second)) = &mut stmt.kind
+        && let Some(Stmt { kind: StmtKind::If(condition, then, otherwise), .. }) = done.last_mut()
+        && let ([Stmt { kind: StmtKind::Return(Some(first)), .. }], []) = (&mut then[..], &otherwise[..])
+        && is_small([condition, first, second])
+        && !condition.any(&|part| part.op == Op::Out)
+    {
+        *second = condition.take().select(first.take(), second.take());
+        done.pop();
+    }
+    done.push(stmt);
+}
+
+fn weight(block: &[Stmt]) -> usize {
+    let mut count = 0;
+    block.iter().for_each(|stmt| stmt.visit(&mut |_| count += 1));
+    count
+}
+
+/// The ends of a branch from which control goes on, each with what it last put in a flag.
+fn exits<'b>(block: &'b mut Vec<Stmt>, flag: &Expr, found: &mut Vec<(&'b mut Vec<Stmt>, Option<Expr>)>) {
+    if ends_in_jump(block) {
+        return;
+    }
+    if block.last().is_some_and(|last| matches!(last.kind, StmtKind::If(..)) && last.mentions(flag)) {
+        return block.last_mut().into_iter().flat_map(Stmt::blocks_mut).for_each(|inner| exits(inner, flag, found));
+    }
+    let value = match block.iter().rfind(|stmt| stmt.mentions(flag)).map(|stmt| &stmt.kind) {
+        Some(StmtKind::Assign(target, value)) if target == flag && value.value().is_some() => Some(value.clone()),
+        _ => None,
+    };
+    found.push((block, value));
+}
+
+/// Moves the branches of `test` to the ends of `setter` that decide between them.
+fn thread(setter: &mut Stmt, test: &Stmt, usages: &[Usage]) -> bool {
+    let (StmtKind::If(..), StmtKind::If(condition, then, otherwise)) = (&setter.kind, &test.kind) else { return false };
+    let flag = if condition.op == Op::Not { &condition.operands[0] } else { condition };
+    if flag.as_var().is_none_or(|variable| usages[variable.0].reads != 1) || !setter.mentions(flag) {
+        return false;
+    }
+    let mut found = Vec::new();
+    setter.blocks_mut().for_each(|branch| exits(branch, flag, &mut found));
+    let takes = |value: &Option<Expr>| value.as_ref().and_then(Expr::bool_value).map(|value| value != (condition.op == Op::Not));
+    let is_cheap = |branch: &[Stmt], holds: bool| {
+        let uses = found.iter().filter(|(_, value)| takes(value) != Some(!holds)).count();
+        uses <= 1 || (weight(branch) <= 2 && branch.iter().all(|stmt| stmt.exprs().all(|expr| expr.operands.is_empty()) && stmt.blocks().next().is_none()))
+    };
+    if found.iter().all(|(_, value)| value.is_none()) || !is_cheap(then, true) || !is_cheap(otherwise, false) {
+        return false;
+    }
+    for (end, value) in found {
+        match takes(&value) {
+            Some(holds) => end.extend(if holds { then } else { otherwise }.iter().cloned()),
+            None => end.push(test.clone()),
+        }
+    }
+    true
+}
