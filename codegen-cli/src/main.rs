@@ -6,6 +6,7 @@ mod harness;
 mod output;
 mod package;
 mod tsmp;
+mod verifier;
 mod world;
 
 use clap::{Parser, Subcommand};
@@ -33,6 +34,8 @@ enum Command {
     Run(commands::Run),
     /// Translate a world to an UdonSharp package
     Export(commands::Export),
+    /// Check that the exported C# does what the simulator did (needs the .NET SDK)
+    Verify(commands::Verify),
     /// Read or write TSMP streams
     #[command(subcommand)]
     Tsmp(tsmp::Tsmp),
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Command::Gen(command) => command.run(),
         Command::Run(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Tsmp(command) => command.run(),
     };
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);

@@ -3,12 +3,14 @@ mod export;
 mod generate;
 mod new;
 mod run;
+mod verify;
 
 pub use check::Check;
 pub use export::Export;
 pub use generate::Gen;
 pub use new::New;
 pub use run::Run;
+pub use verify::Verify;
 
 use sanuki_source::Failure;
 use sanuki_source::Project;

@@ -1,6 +1,6 @@
 //! What a struct expands to: itself, its shadow, its `Class` impl and its link accessors.
 
-use crate::{optional, shadow_name};
+use crate::{optional, shadow_name, tape};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use sanuki_schema::{ClassKind, Source, SyncMode, TransSync};
@@ -11,7 +11,11 @@ use syn::{
 
 /// Expands a class's struct.
 pub fn expand_class(class: &Class) -> TokenStream {
-    let Some(kind) = class.kind else { return class.item.to_token_stream() };
+    let Some(kind) = class.kind else {
+        let item = &class.item;
+        let taped = class.csharp_name.iter().map(|name| tape::value_type(item, name));
+        return quote!(#item #(#taped)*);
+    };
     let ItemStruct { vis, ident: name, .. } = &class.item;
     let shadow = shadow_name(name);
     let base = class.base().map_or(quote!(::sanuki::__private::NoBase), Path::into_token_stream);
@@ -114,6 +118,8 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
             }
         }
     });
+    let unmarked = class.fields.iter().filter(|field| !field.is_marked() && class.marker == Marker::Own);
+    let unmarked = tape::unmarked_fields(unmarked.map(|field| &field.name));
     // The classes that others extend by default have nothing for a mode to conflict with.
     let mode_check = class.extends.as_ref().map(|_| {
         quote_spanned!(name.span()=> const _: () = ::sanuki::__private::Ancestry::allow_mode(#inherited::ANCESTRY, ::sanuki::__private::SyncMode::#mode);)
@@ -142,6 +148,7 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
             }
 
             #field_table
+            #unmarked
         }
 
         #mode_check

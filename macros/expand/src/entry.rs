@@ -63,7 +63,8 @@ fn on_struct(marker: Marker, arguments: TokenStream, input: TokenStream) -> Toke
             Some(Item::Struct(item)) => item,
             Some(Item::Enum(item)) if marker == Marker::External => {
                 sanuki_syntax::external_enum(arguments, &item, errors);
-                return Some(input);
+                let taped = crate::tape::external_enum(&item);
+                return Some(quote!(#input #taped));
             }
             Some(other) => {
                 sanuki_syntax::not_a_struct(&other, errors);

@@ -66,14 +66,15 @@ pub(crate) fn expand_extension(
 
 fn on_value(
     Extension { name, .. }: &Extension,
-    Methods { attrs, class, rest, .. }: &Methods,
+    Methods { attrs, class, rest, plain_members, .. }: &Methods,
 ) -> TokenStream {
     let (declared, defined): (Vec<TokenStream>, Vec<TokenStream>) = rest
         .iter()
         .map(|entry| match entry {
             Entry::Function(function) => {
                 let Function { attrs, sig, body, .. } = &**function;
-                (quote!(#(#attrs)* #sig;), quote!(#sig #body))
+                let body = crate::tape::pure_body(function, plain_members).unwrap_or(quote!(#body));
+                (quote!(#(#attrs)* #sig;), quote!(#[allow(clippy::redundant_closure_call)] #sig #body))
             }
             Entry::Other(item) => (quote!(), quote!(#item)),
         })

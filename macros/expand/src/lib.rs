@@ -12,6 +12,7 @@ mod operators;
 mod rewrite;
 mod shim;
 mod tables;
+mod tape;
 
 pub use class::expand_class;
 pub use entry::{behaviour, external, methods, methods_with_outline, outside_methods, syncable};

@@ -5,7 +5,7 @@
 
 use crate::rewrite::Rewriter;
 use crate::shim::Shim;
-use crate::{operators, shadow_path, tables};
+use crate::{operators, shadow_path, tables, tape};
 use proc_macro2::TokenStream;
 use quote::quote;
 use sanuki_syntax::{Errors, Methods, Outline, Receiver};
@@ -15,7 +15,9 @@ pub fn expand_methods(block: &Methods, outline: &Outline, errors: &mut Errors) -
     let Methods { attrs, class, methods, rest, plain_members } = block;
     if outline.kind.is_none() {
         let operators = plain_members.iter().map(|member| operators::expand(class, member));
-        return quote!(#(#attrs)* impl #class { #(#rest)* } #(#operators)*);
+        let constants = tape::constants(class, rest, plain_members);
+        let rest = rest.iter().map(|entry| tape::plain_entry(entry, plain_members));
+        return quote!(#(#attrs)* impl #class { #(#rest)* } #(#operators)* #constants);
     }
     let shadow = shadow_path(class);
     let rewriter = Rewriter::new(block, outline);
@@ -36,6 +38,7 @@ pub fn expand_methods(block: &Methods, outline: &Outline, errors: &mut Errors) -
     };
     let (on_mut, on_ref) = (bodies(quote!(Mut), &on_mut), bodies(quote!(Ref), &on_ref));
 
+    let rest = rest.iter().map(|entry| tape::plain_entry(entry, plain_members));
     let public = shims.iter().filter_map(Shim::public);
     let (tables, recorded) = (tables::expand(block, &shims), tables::recorded(block));
     quote! {

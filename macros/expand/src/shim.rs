@@ -1,6 +1,6 @@
 //! One method's body and its shim.
 
-use crate::rewrite::Rewriter;
+use crate::{rewrite::Rewriter, tape};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use sanuki_syntax::{Errors, Function, Method, Receiver, Role};
@@ -164,7 +164,8 @@ impl<'a> Shim<'a> {
         }
         let (pointer, erase) = (self.pointer(), self.either(quote!(__erase_mut), quote!(__erase)));
         let position = crate::tables::hook_constant(method);
-        quote!(#this.__hook::<#class, #pointer>(#class::#position)(#this.#erase(), #(#names),*))
+        let call = quote!(#this.__hook::<#class, #pointer>(#class::#position)(#this.#erase(), #(#names),*));
+        if method.external { tape::hooked(names, call) } else { call }
     }
 
     /// Hooks and protected methods must be nameable from a subclass in another crate.
@@ -194,7 +195,11 @@ impl<'a> Shim<'a> {
             let label = format!("{class_name}::{}", method.table_name());
             quote!(#enter::<#class>(#label))
         };
-        quote!(#receiver.#open.#hidden::<#(#arguments),*>(#(#names),*))
+        let call = quote!(#receiver.#open.#hidden::<#(#arguments),*>(#(#names),*));
+        match &method.member {
+            Some(member) => tape::crossing(&member.form, receiver, names, call),
+            None => call,
+        }
     }
 
     /// The type of a hook's entry in the hook table.

@@ -54,6 +54,9 @@ pub trait Class: Clone + Default + Send + Sync + 'static {
     }
 
     #[doc(hidden)]
+    fn unmarked_fields(&self, _visit: &mut FieldVisitor<'_>) {}
+
+    #[doc(hidden)]
     fn declare(class: &mut Declaration<'_>);
 
     // `#[methods]` hides the next two with inherent items of the same names, so a class can do
@@ -65,6 +68,9 @@ pub trait Class: Clone + Default + Send + Sync + 'static {
     #[doc(hidden)]
     fn __declare_methods(_class: &mut Declaration<'_>) {}
 }
+
+/// Takes the name and the value of each field.
+pub type FieldVisitor<'a> = dyn FnMut(&'static str, &dyn Any) + 'a;
 
 /// Holds if `Self` is `B` or descends from it.
 #[diagnostic::on_unimplemented(
@@ -106,6 +112,8 @@ pub(crate) trait State: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn State>;
 
     fn field(&mut self, index: usize) -> Option<FieldRef<'_>>;
+
+    fn unmarked_fields(&self, visit: &mut FieldVisitor<'_>);
 }
 
 impl<C: Class> State for C {
@@ -115,6 +123,10 @@ impl<C: Class> State for C {
 
     fn field(&mut self, index: usize) -> Option<FieldRef<'_>> {
         Class::field(self, index)
+    }
+
+    fn unmarked_fields(&self, visit: &mut FieldVisitor<'_>) {
+        Class::unmarked_fields(self, visit);
     }
 }
 

@@ -114,19 +114,23 @@ pub type Answer = Arc<dyn Fn(PlayerId, &[String]) -> (Box<dyn Any>, &'static str
 
 /// The scripted results. Every client has the same script.
 #[derive(Clone, Default)]
-pub struct Answers(Option<Arc<BTreeMap<(Receiver, &'static str), Answer>>>);
+pub struct Answers {
+    scripts: Option<Arc<BTreeMap<(Receiver, &'static str), Answer>>>,
+    /// Whether a member with no stand-in and no script makes up a plain result, and does not fault.
+    pub improvises: bool,
+}
 
 impl Answers {
     /// Scripts a member, in place of any earlier script for it.
     pub fn set(&mut self, receiver: Receiver, member: &'static str, answer: Answer) {
-        Arc::make_mut(self.0.get_or_insert_default()).insert((receiver, member), answer);
+        Arc::make_mut(self.scripts.get_or_insert_default()).insert((receiver, member), answer);
     }
 }
 
 impl Client {
     /// The script for a member: the receiver's own, or else that of its nearest class.
     pub fn script(&self, receiver: Receiver, member: &'static str) -> Option<&Answer> {
-        let scripts = self.answers.0.as_ref()?;
+        let scripts = self.answers.scripts.as_ref()?;
         let classes = schema().ancestry(receiver.class(self)).map(Receiver::every);
         std::iter::once(receiver)
             .chain(classes)
@@ -150,10 +154,23 @@ impl Client {
         }
     }
 
+    /// Players differ, so that both answers to a question are played.
+    fn improvise<T: 'static>(&self) -> Option<T> {
+        let number = self.session.local.0 as u8 % 2;
+        let answers: [Box<dyn Any>; 5] = [
+            Box::new(number == 1),
+            Box::new(i32::from(number)),
+            Box::new(f32::from(number)),
+            Box::new(f64::from(number)),
+            Box::new(String::new()),
+        ];
+        answers.into_iter().filter(|_| self.answers.improvises).find_map(|answer| Some(*answer.downcast().ok()?))
+    }
+
     #[track_caller]
     pub(crate) fn ask<T: 'static>(&self, effect: Effect) -> T {
         let Effect { receiver, member, .. } = effect;
-        let Some(result) = self.record(effect) else {
+        let Some(result) = self.record(effect).or_else(|| self.improvise()) else {
             panic!(
                 "`{member}` of {} has no stand-in; give it a body, or script its result with `sim.answer(link, \"{member}\", value)`",
                 receiver.describe(self)

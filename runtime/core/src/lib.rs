@@ -19,6 +19,8 @@ mod method;
 mod registry;
 mod shadow;
 mod signals;
+#[doc(hidden)]
+pub mod tape;
 pub mod tsmp;
 mod value;
 pub mod wiring;
@@ -46,7 +48,7 @@ pub use world::*;
 /// What the macros' output refers to. Not an API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::class::{Class, Extends, NoBase, Pooled};
+    pub use crate::class::{Class, Extends, FieldVisitor, NoBase, Pooled};
     pub use crate::data::{Data, Element, Inspectable, Syncable, enum_type};
     pub use crate::effects::Recorded;
     pub use crate::field::FieldRef;
@@ -58,6 +60,7 @@ pub mod __private {
         Host, Inside, IsInside, Mut, MutSelf, Open, Outside, Read, Ref, RefSelf, ShadowMut,
         ShadowRef, Write,
     };
+    pub use crate::tape;
     pub use crate::value::Value;
     pub use inventory::submit;
     pub use sanuki_schema::{

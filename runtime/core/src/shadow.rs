@@ -200,7 +200,7 @@ impl<B: Read, C, V> Open<B, C, V> {
 
     #[track_caller]
     pub fn __enter<D: Class>(&self, name: &'static str) -> Call<D::Shadow<Ref<'_, D>>> {
-        Call::new(name, self.behaviour::<D>(), D::shadow(Open::new(&*self.client, self.id)))
+        Call::new::<D>(name, self.id, D::shadow(Open::new(&*self.client, self.id)))
     }
 
     pub fn __hook<D: Class, F: Any + Copy>(&self, index: usize) -> F {
@@ -209,8 +209,8 @@ impl<B: Read, C, V> Open<B, C, V> {
         *hook.downcast_ref().expect("an override has its hook's signature")
     }
 
-    fn behaviour<D: Class>(&self) -> Option<ComponentId> {
-        matches!(D::KIND, ClassKind::Behaviour).then_some(ComponentId(self.id))
+    pub fn __id(&self) -> u32 {
+        self.id
     }
 }
 
@@ -237,10 +237,9 @@ impl<B: Write, C, V> Open<B, C, V> {
 
     #[track_caller]
     pub fn __enter_mut<D: Class>(&mut self, name: &'static str) -> Call<D::Shadow<Mut<'_, D>>> {
-        let behaviour = self.behaviour::<D>();
-        if let Some(behaviour) = behaviour {
-            self.client.expect_running(behaviour);
+        if matches!(D::KIND, ClassKind::Behaviour) {
+            self.client.expect_running(ComponentId(self.id));
         }
-        Call::new(name, behaviour, self.__open_mut::<D>())
+        Call::new::<D>(name, self.id, self.__open_mut::<D>())
     }
 }

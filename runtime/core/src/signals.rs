@@ -1,9 +1,10 @@
 //! Calls by name: now, later, or on other clients.
 
 use crate::method::{IntoCallable, IntoHandler};
+use crate::tape::{Crossing, Taped};
 use crate::{
     Callback, Class, Client, ComponentId, Delay, Extends, Open, Outgoing, Payload, Read, Request,
-    Target, Write,
+    Target, Value, Write,
 };
 use sanuki_schema::limits::MAX_EVENT_BYTES;
 use std::sync::Arc;
@@ -19,11 +20,14 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
 
     /// Calls a handler now. If it faults, the caller carries on.
     #[doc(alias = "SendCustomEvent")]
+    #[track_caller]
     pub fn invoke(&mut self, callback: Callback)
     where
         B: Write,
     {
+        let call = self.client.cross("SendCustomEvent", callback, |method| method);
         self.client.get().invoke(callback, &());
+        call.end(|| ().taped());
     }
 
     /// Calls a handler of this behaviour once `ms` milliseconds have passed, and never before this
@@ -36,9 +40,10 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
         C: Extends<H::Class>,
     {
         let callback = self.callback(handler);
-        self.client
-            .get()
-            .request(Request::Later(callback, Delay::Millis(ms.max(0).unsigned_abs())));
+        let seconds = ms as f32 / 1_000.0;
+        let call = self.client.cross("SendCustomEventDelayedSeconds", callback, |method| format!("{method},{}", seconds.taped()));
+        self.client.get().request(Request::Later(callback, Delay::Millis(ms.max(0).unsigned_abs())));
+        call.end(|| ().taped());
     }
 
     /// Calls a handler of this behaviour after `frames` frames, at least one.
@@ -50,9 +55,9 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
         C: Extends<H::Class>,
     {
         let callback = self.callback(handler);
-        self.client
-            .get()
-            .request(Request::Later(callback, Delay::Frames(frames.max(1).unsigned_abs())));
+        let call = self.client.cross("SendCustomEventDelayedFrames", callback, |method| format!("{method},{frames}"));
+        self.client.get().request(Request::Later(callback, Delay::Frames(frames.max(1).unsigned_abs())));
+        call.end(|| ().taped());
     }
 
     /// Calls a `#[network_callable]` method of this behaviour on other clients. `arguments` is a
@@ -69,21 +74,37 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
     {
         let method = method.callable();
         let callback = Callback { component: ComponentId(self.id), method: method.id };
-        self.client.get().send(target, callback, (method.pack)(arguments));
+        let payload = (method.pack)(arguments);
+        let call = self.client.cross("SendCustomNetworkEvent", callback, |method| {
+            format!("{},{method},[{}]", target as u8, self.client.taped_arguments(&*payload))
+        });
+        self.client.get().send(target, callback, payload);
+        call.end(|| ().taped());
     }
 
     /// How many calls of `method` on this behaviour are waiting to leave this client.
     #[doc(alias = "GetQueuedEvents")]
+    #[track_caller]
     pub fn queued_calls<M: IntoCallable>(&self, method: M) -> i32
     where
         C: Extends<M::Class>,
     {
         let callback = Callback { component: ComponentId(self.id), method: method.callable().id };
-        self.client.session.queued.get(&callback).copied().unwrap_or(0)
+        let call = self.client.cross("GetQueuedEvents", callback, |method| format!("{},{method}", self.this().taped()));
+        let count = self.client.session.queued.get(&callback).copied().unwrap_or(0);
+        call.end(|| count.taped());
+        count
     }
 }
 
 impl Client {
+    /// Tapes a call of a member that takes a method's name.
+    #[inline]
+    #[track_caller]
+    fn cross(&self, member: &str, callback: Callback, arguments: impl FnOnce(String) -> String) -> Crossing {
+        Crossing::begin(member, callback.component.0, || arguments(self.taped(&Value::Callback(callback))))
+    }
+
     #[track_caller]
     fn send(&mut self, target: Target, callback: Callback, payload: Arc<dyn Payload>) {
         let Some(bytes) = payload.bytes() else {

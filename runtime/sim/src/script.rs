@@ -58,6 +58,13 @@ impl Sim {
         self.script::<C, T>(Receiver::any::<C>(), member, result);
     }
 
+    /// Has each member with no body and no script give a made-up `bool`, number or text, where it
+    /// would fault. Players with odd ids get `true` and 1, and the others `false` and 0.
+    pub fn improvise_answers(&mut self) {
+        self.cx.answers.improvises = true;
+        self.nodes.iter_mut().for_each(|node| node.client.answers.improvises = true);
+    }
+
     #[track_caller]
     fn script<C: Class, T: 'static>(
         &mut self,

@@ -96,13 +96,11 @@ impl NetworkBehaviour {
     }
 
     /// When its fields are sent.
-    #[member(property = "sendMode")]
     pub fn send_mode(&self) -> SendMode {
         self.send_mode
     }
 
     /// Sets that.
-    #[member(property = "sendMode")]
     pub fn set_send_mode(&mut self, mode: SendMode) {
         self.send_mode = mode;
     }

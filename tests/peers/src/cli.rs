@@ -1,4 +1,4 @@
-//! `sanuki gen bindings`, against a bare syn parse of the files that it reads.
+//! `sanuki gen bindings` and `sanuki export`, against a bare syn parse of the files that they read.
 
 use crate::{Arguments, Row, classes, measure};
 use std::path::{Path, PathBuf};
@@ -21,16 +21,23 @@ pub fn stand_in_for_cargo() -> bool {
 }
 
 pub fn rows(arguments: &Arguments) {
-    for count in [20, 200, 2_000] {
-        let name = format!("cli/bindings-{count}");
+    for ((job, goal), count) in [("bindings", 0.25), ("export", 0.1)].into_iter().flat_map(|job| [20, 200, 2_000].map(|count| (job, count))) {
+        let name = format!("cli/{job}-{count}");
         if !arguments.wants(&name) {
             continue;
         }
-        let world = classes::for_sanuki(count);
+        let (world, package) = (classes::for_sanuki(count), measure::scratch("package"));
         let mut command = sanuki(&world);
-        command.args(["gen", "bindings"]);
-        let ours =
-            measure::per_run(|runs| (0..runs).map(|_| measure::usage(&mut command).seconds).sum());
+        match job {
+            "export" => command.args(["export", "--out"]).arg(&package),
+            _ => command.args(["gen", "bindings"]),
+        };
+        // Every export is a first one, which writes every file.
+        let mut run = || {
+            _ = fs::remove_dir_all(&package);
+            measure::usage(&mut command).seconds
+        };
+        let ours = measure::per_run(|runs| (0..runs).map(|_| run()).sum());
 
         let shipped = ["runtime/src", "runtime/engine/src", "runtime/kit/src"]
             .map(|folder| measure::checkout().join(folder));
@@ -48,26 +55,19 @@ pub fn rows(arguments: &Arguments) {
             }
         });
         let detail = format!("sanuki {:.1} ms, syn {:.1} ms", ours * 1e3, theirs * 1e3);
-        arguments.print(Row { name, peer: "syn", ratio: theirs / ours, goal: 0.25, detail });
+        arguments.print(Row { name, peer: "syn", ratio: theirs / ours, goal, detail });
     }
 }
 
 /// The released command, in `world`, with cargo's answer recorded.
 fn sanuki(world: &Path) -> Command {
-    measure::usage(measure::cargo(measure::checkout()).args([
-        "build",
-        "--release",
-        "--quiet",
-        "--package",
-        "sanuki-cli",
-    ]));
     let metadata = measure::cargo(world)
         .args(["metadata", "--format-version", "1", "--filter-platform", "host-tuple"])
         .output();
     let recorded = world.join("metadata.json");
     fs::write(&recorded, metadata.expect("cargo runs").stdout).expect("a writable folder");
 
-    let mut command = Command::new(measure::checkout().join("target/release/sanuki"));
+    let mut command = Command::new(measure::released_command());
     command
         .current_dir(world)
         .env("CARGO", env::current_exe().expect("a path to this program"))

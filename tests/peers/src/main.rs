@@ -3,6 +3,7 @@
 mod backend;
 mod classes;
 mod cli;
+mod export;
 mod macros;
 mod measure;
 mod scene;
@@ -60,4 +61,5 @@ fn main() {
     tsmp::rows(&arguments);
     macros::rows(&arguments);
     cli::rows(&arguments);
+    export::rows(&arguments);
 }

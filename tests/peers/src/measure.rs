@@ -20,6 +20,12 @@ pub fn cargo(folder: &Path) -> Command {
     cargo
 }
 
+/// Builds the `sanuki` command, and gives its path.
+pub fn released_command() -> PathBuf {
+    usage(cargo(checkout()).args(["build", "--release", "--quiet", "--package", "sanuki-cli"]));
+    checkout().join("target/release/sanuki")
+}
+
 pub struct Usage {
     pub seconds: f64,
     pub peak_bytes: u64,

@@ -55,6 +55,8 @@ impl Export<'_> {
         let map = json!({
             "namespace": manifest.namespace(),
             "classes": classes,
+            "objects": self.wiring.objects.iter().map(|object| &*object.path).collect::<Value>(),
+            "components": self.wiring.components.iter().map(|component| &*self.wiring.objects[component.object.index()].path).collect::<Value>(),
             "lines": lines.collect::<serde_json::Map<_, _>>(),
             "slots": slots.collect::<Value>(),
             "order": self.wiring.start_order.iter().map(describe).collect::<Value>(),

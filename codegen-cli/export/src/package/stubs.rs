@@ -107,23 +107,26 @@ impl Stubs<'_, '_> {
         types.iter_mut().filter(|ty| *ty == "T").for_each(|ty| *ty = "object".to_owned());
         let parameters = types.iter().enumerate().map(|(position, ty)| format!("{ty} p{position}")).collect::<Vec<_>>().join(", ");
         let is_static = if member.static_of.is_some() || !function.takes_self() { "static " } else { "" };
+        // The editor's script sets a component's properties, and a struct has only its fields.
+        let accessors = if own.class().is_some() { "get; set;" } else { "get => default; set { }" };
 
         let (key, text) = match &member.form {
             Form::Event(name) if is_unity_message(name) => return Ok(()),
             Form::Method(name) | Form::Event(name) => {
-                let (generic, modifier) = (if result.starts_with('T') { "<T>" } else { "" }, if function.role() == Role::Hook { "virtual " } else { is_static });
-                (format!("{name}{types:?}"), format!("public {modifier}{result} {name}{generic}({parameters}) => throw null;"))
+                let body = if result == "void" { "{ }" } else { "=> default;" };
+                let (generic, modifier) = (if matches!(&*result, "T" | "T[]") { "<T>" } else { "" }, if function.role() == Role::Hook { "virtual " } else { is_static });
+                (format!("{name}{types:?}"), format!("public {modifier}{result} {name}{generic}({parameters}) {body}"))
             }
-            Form::Property(name) => (name.clone(), format!("public {is_static}{} @{name} {{ get; set; }}", types.first().filter(|_| result == "void").unwrap_or(&result))),
+            Form::Property(name) => (name.clone(), format!("public {is_static}{} @{name} {{ {accessors} }}", types.first().filter(|_| result == "void").unwrap_or(&result))),
             Form::Constructor => {
                 let fields = self.program.fields(own, 0)?;
                 let body: String = (fields.iter().enumerate().filter(|_| fields.len() == types.len())).map(|(position, (name, _))| format!(" this.{} = p{position};", name.to_lower_camel_case())).collect();
                 (format!("new{types:?}"), format!("public {}({parameters}) : this() {{{body} }}", owner.rsplit(['.', ':']).next().unwrap_or_default()))
             }
-            Form::Conversion => (format!("{result}{types:?}"), format!("public static implicit operator {result}({parameters}) => throw null;")),
+            Form::Conversion => (format!("{result}{types:?}"), format!("public static implicit operator {result}({parameters}) => default;")),
             Form::Operator(symbol) => {
                 let symbols = if symbol == "==" { vec!["==", "!="] } else { vec![symbol.as_str()] };
-                (format!("{symbol}{types:?}"), symbols.iter().map(|symbol| format!("public static {result} operator {symbol}({parameters}) => throw null; ")).collect())
+                (format!("{symbol}{types:?}"), symbols.iter().map(|symbol| format!("public static {result} operator {symbol}({parameters}) => default; ")).collect())
             }
         };
         let holder = member.static_of.as_deref().unwrap_or(owner.trim_start_matches("global::"));

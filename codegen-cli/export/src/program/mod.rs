@@ -252,6 +252,7 @@ impl<'s> Program<'s> {
         let function = &self[id];
         function.is_public()
             || function.trait_name().is_some()
+            || matches!(function.member, Some(Member { form: Form::Operator(_), .. }))
             || function.method.is_some_and(|method| method.role != Role::Plain)
             || self.sources.sees_private(viewer, function.origin.module)
     }

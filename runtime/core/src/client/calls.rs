@@ -3,6 +3,9 @@
 //! It lives beside the thread's own stack and not in the client, which `&self` methods cannot write.
 
 use super::ComponentId;
+use crate::Class;
+use crate::tape::{self, Visit};
+use sanuki_schema::ClassKind;
 use sanuki_schema::limits::{MAX_CALL_DEPTH, MAX_CALLS_PER_EVENT};
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -38,13 +41,16 @@ thread_local! {
 pub struct Call<S> {
     shadow: S,
     _frame: Entered,
+    _visit: Visit,
 }
 
 impl<S> Call<S> {
     #[inline]
     #[track_caller]
-    pub(crate) fn new(method: &'static str, behaviour: Option<ComponentId>, shadow: S) -> Self {
-        Self { shadow, _frame: Entered::push(Frame { method, behaviour }) }
+    pub(crate) fn new<C: Class>(method: &'static str, id: u32, shadow: S) -> Self {
+        let behaviour = matches!(C::KIND, ClassKind::Behaviour).then_some(ComponentId(id));
+        let _frame = Entered::push(Frame { method, behaviour });
+        Self { shadow, _frame, _visit: tape::visit::<C>(id, method) }
     }
 }
 

@@ -53,6 +53,9 @@ impl Client {
                 self.field(copy, level, index).data.store(&value);
             }
         }
+        if crate::tape::is_on() {
+            self.tape_stores();
+        }
         originals.iter().map(|original| copies.objects[original]).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Turns a panic into what an exception is in Udon: the end of one behaviour on one client.
 
 use super::{Client, ComponentId, Note, calls};
+use crate::tape;
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -87,14 +88,21 @@ impl Client {
             return None;
         }
         calls::forget_broken_chain();
-        catch(|| event(self)).map_err(|panic| self.halt(component, &*panic)).ok()
+        if tape::is_on() {
+            self.tape_stores();
+        }
+        let result = catch(|| event(self)).map_err(|panic| self.halt(component, &*panic)).ok();
+        if tape::is_on() {
+            self.tape_checks();
+        }
+        result
     }
 
     #[cold]
     fn halt(&mut self, entered: Option<ComponentId>, panic: &(dyn Any + Send)) {
         let frames = calls::take_broken_chain();
         if panic.is::<AlreadyHalted>() {
-            return;
+            return tape::fault(None);
         }
         let culprit = frames.iter().rev().find_map(|frame| frame.behaviour).or(entered);
         if let Some(culprit) = culprit {
@@ -111,6 +119,7 @@ impl Client {
             location: LOCATION.take(),
             chain: frames.iter().map(|frame| frame.method).collect(),
         };
+        tape::fault(culprit.map(|culprit| (&fault, culprit)));
         self.journal.push(Note::Fault(Box::new(fault)));
     }
 

@@ -16,6 +16,7 @@ pub use session::{Avatar, Clock, Device, Member, Micros, PlayerId, Session};
 
 use crate::class::State;
 use crate::field::FieldRef;
+use crate::tape::{self, Hooked, Taped};
 use crate::{Callback, Class, Link, Mut, Open, Payload, ShadowMut, ShadowRef, SyncedField, Value};
 use journal::Journal;
 use sanuki_schema::limits::MAX_REQUESTS_PER_EVENT;
@@ -93,7 +94,9 @@ impl Client {
     #[inline]
     pub fn receive(&mut self, caller: PlayerId, callback: Callback, payload: &dyn Payload) {
         let outer = self.session.calling.replace(caller);
+        let event = Hooked::begin(|| self.taped_arguments(payload));
         self.invoke(callback, payload);
+        event.end(|| ().taped());
         self.session.calling = outer;
     }
 
@@ -123,6 +126,14 @@ impl Client {
         level: u8,
         index: usize,
     ) -> FieldRef<'_> {
+        if tape::is_on() {
+            tape::note_access(self.session.local, (component, level), index);
+        }
+        self.unnoticed_field(component, level, index)
+    }
+
+    /// The same, for the tape itself.
+    pub(crate) fn unnoticed_field(&mut self, component: ComponentId, level: u8, index: usize) -> FieldRef<'_> {
         let state = &mut *self.states[self.scene[component].state_index(level)];
         state.field(index).expect("the tables list only fields that exist")
     }
@@ -137,8 +148,12 @@ impl Client {
         component
     }
 
+    pub(crate) fn level(&self, component: ComponentId, level: u8) -> &dyn State {
+        &*self.states[self.scene[component].state_index(level)]
+    }
+
     pub(crate) fn state<C: Class>(&self, component: ComponentId) -> &C {
-        let state: &dyn Any = &*self.states[self.scene[component].state_index(C::LEVELS - 1)];
+        let state: &dyn Any = self.level(component, C::LEVELS - 1);
         state.downcast_ref().expect(FOREIGN_LINK)
     }
 

@@ -1,0 +1,46 @@
+//! Records runs for `sanuki verify`, with bots, joins, departures and sleeps.
+
+use super::{player_name, watchdog};
+use sanuki_core::{World, tape};
+use sanuki_sim::{Chooser, Options, Point, Presence, Seeded, Sim, ms};
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, io};
+
+const FEWEST_PLAYERS: usize = 3;
+const MOST_PLAYERS: usize = 5;
+
+pub(super) fn record(world: &World, runs: u64, length: Duration, first_seed: u64, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    (0..runs).map(|run| first_seed.wrapping_add(run)).try_for_each(|seed| {
+        let tape = tape::record(|| play(world, length, seed));
+        watchdog::pause();
+        fs::write(folder.join(format!("seed {seed}.jsonl")), tape)
+    })
+}
+
+fn play(world: &World, length: Duration, seed: u64) {
+    let mut sim = Sim::with(world, Options::seed(seed).without_trace().tolerate_faults());
+    let (mut dice, mut admitted) = (Seeded::new(!seed), 0);
+    let mut roll = |options: usize| dice.pick(Point::BotAction, options as u64) as usize;
+    sim.improvise_answers();
+    sim.start_bots();
+    while sim.now() < length {
+        let players = sim.players();
+        let is_few = players.len() < FEWEST_PLAYERS;
+        match (roll(3), players.get(roll(players.len()))) {
+            (0, Some(&player)) if !is_few => sim.depart(player),
+            (1, Some(&player)) if !is_few && sim.presence(player) == Presence::Awake => sim.nap(player),
+            _ if players.len() < MOST_PLAYERS => {
+                sim.admit(&player_name(admitted));
+                admitted += 1;
+            }
+            _ => {}
+        }
+        let pause = ms(roll(if is_few { 3_000 } else { 20_000 }) as u64);
+        sim.run_until(pause.min(length - sim.now()), |_| {
+            watchdog::feed();
+            false
+        });
+    }
+}
