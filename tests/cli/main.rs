@@ -2,10 +2,14 @@
 
 mod check;
 mod discovery;
+mod export;
 mod generate;
 mod new;
+mod programs;
 mod run;
+mod translation;
 mod tsmp;
+mod verify;
 
 use std::fs;
 use std::path::{Path, PathBuf};

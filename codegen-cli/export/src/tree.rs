@@ -7,6 +7,7 @@ use crate::program::FunctionId;
 use crate::refusal::At;
 use crate::ty::Ty;
 use sanuki_schema::ClassId;
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// A function with its generic arguments.
@@ -28,6 +29,10 @@ pub(crate) struct Local {
     pub(crate) name: Rc<str>,
     pub(crate) ty: Ty,
     pub(crate) is_mutable: bool,
+    /// How many loops and closures its declaration is in.
+    pub(crate) depth: usize,
+    /// How often the code names it. A use that can run again counts twice.
+    pub(crate) uses: Cell<usize>,
 }
 
 /// A loop or a labelled block. It is unique in its function.
@@ -208,6 +213,13 @@ pub(crate) enum Style {
     LowerHex,
     UpperHex,
     Binary,
+}
+
+impl Local {
+    /// Whether it is used only once, so that its arrays need no copy then.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.uses.get() <= 1
+    }
 }
 
 impl Expr {

@@ -172,11 +172,11 @@ sealed partial class Replay : IEngine
 
     void Halt(JsonElement fault)
     {
-        Instance? culprit = fault[2].ValueKind == JsonValueKind.Null ? null : _client.Behaviours.GetValueOrDefault(fault[2].GetInt32());
-        if (fault[2].ValueKind != JsonValueKind.Null) Faults.Add($"\"{fault[4]}\" at {fault[5]}");
+        Instance? culprit = _client.Behaviours.GetValueOrDefault(fault[2].GetInt32());
+        if (fault[4].ValueKind != JsonValueKind.Null) Faults.Add($"\"{fault[4]}\" at {fault[5]}");
         if (culprit != null) culprit.IsHalted = true;
         // Udon would have gone on, so the behaviours that the C# has reached may be in any state.
-        if (!fault[3].GetBoolean() && (fault[2].ValueKind == JsonValueKind.Null || _machine.Called.Any(called => called != culprit)))
+        if (!fault[3].GetBoolean() && _machine.Called.Any(called => called != culprit))
         {
             _client.IsAbandoned = true;
             Abandoned++;

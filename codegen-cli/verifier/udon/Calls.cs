@@ -78,7 +78,7 @@ sealed partial class Translator
             }
             machine.Externs += cost;
             Frame own = machine.FrameOf(self, callee);
-            if (self.IsHalted) return own.Result ?? Heap.Default(method.ReturnType);
+            if (self.IsHalted && self != frame.Self) return own.Result ?? Heap.Default(method.ReturnType);
             Array.Copy(operands, first, own.Slots, 0, types.Length);
             object? result = machine.Run(callee, own);
             Array.Copy(own.Slots, 0, operands, first, types.Length);

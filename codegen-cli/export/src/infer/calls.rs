@@ -294,10 +294,12 @@ impl Infer<'_, '_> {
 
         let outer = (std::mem::replace(&mut self.result, result.clone()), std::mem::take(&mut self.exits));
         self.closures.push((self.counter + 1, Vec::new()));
+        self.depth += 1;
         let body = self.scoped(|infer| {
             let parameters = closure.inputs.iter().zip(&types).map(|(input, ty)| infer.pattern(input, ty)).collect::<Result<_>>()?;
             Ok(Body { parameters, value: infer.coerced(&closure.body, &result)? })
         })?;
+        self.depth -= 1;
         let (_, captures) = self.closures.pop().unwrap_or_default();
         (self.result, self.exits) = outer;
         Ok(ExprKind::Closure(Rc::new(Closure { body, captures, is_move: closure.capture.is_some() })).typed(ty, at))

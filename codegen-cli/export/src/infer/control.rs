@@ -83,7 +83,9 @@ impl Infer<'_, '_> {
     fn with_exit(&mut self, name: Option<&syn::Label>, is_loop: bool, ty: &Ty, inside: impl FnOnce(&mut Self, Label) -> Result<Expr>) -> Result<(Label, Box<Expr>)> {
         let label = Label(self.next_number());
         self.exits.push(Exit { label, name: name.map(|label| label.name.clone()), is_loop, ty: ty.clone() });
+        self.depth += usize::from(is_loop);
         let inside = inside(self, label);
+        self.depth -= usize::from(is_loop);
         self.exits.pop();
         Ok((label, Box::new(inside?)))
     }

@@ -18,6 +18,7 @@ use crate::tree::{BindingMode, Body, Expr, ExprKind, Instance, Label, Local, Pat
 use crate::ty::{Con, Ty, Unknown};
 use proc_macro2::Span;
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::rc::Rc;
 use syn::FnArg;
 
@@ -37,6 +38,8 @@ struct Infer<'p, 's> {
     /// What `return` gives, in the innermost function or closure.
     result: Ty,
     exits: Vec<Exit>,
+    /// How many loops and closures are open.
+    depth: usize,
     /// For each closure that is open, the first of its own locals, and the others that it uses.
     closures: Vec<(usize, Vec<Rc<Local>>)>,
 }
@@ -62,6 +65,7 @@ pub(crate) fn body(program: &mut Program<'_>, instance: &Instance) -> Result<Bod
         pending: Vec::new(),
         result: result.clone(),
         exits: Vec::new(),
+        depth: 0,
         closures: Vec::new(),
     };
     let mut parameters = Vec::new();
@@ -133,11 +137,15 @@ impl Infer<'_, '_> {
 
     /// A local that no name in the source refers to.
     fn hidden(&mut self, name: &str, ty: Ty) -> Rc<Local> {
-        Rc::new(Local { id: self.next_number(), name: name.into(), ty, is_mutable: false })
+        self.new_local(name, ty, false)
+    }
+
+    fn new_local(&mut self, name: &str, ty: Ty, is_mutable: bool) -> Rc<Local> {
+        Rc::new(Local { id: self.next_number(), name: name.into(), ty, is_mutable, depth: self.depth, uses: Cell::new(0) })
     }
 
     fn declare(&mut self, name: &str, ty: Ty, is_mutable: bool) -> Rc<Local> {
-        let local = Rc::new(Local { id: self.next_number(), name: name.into(), ty, is_mutable });
+        let local = self.new_local(name, ty, is_mutable);
         self.declared.push(Rc::clone(&local.name));
         self.locals.entry(Rc::clone(&local.name)).or_default().push(Rc::clone(&local));
         local
@@ -145,6 +153,7 @@ impl Infer<'_, '_> {
 
     fn local(&mut self, name: &str) -> Option<Rc<Local>> {
         let local = Rc::clone(self.locals.get(name)?.last()?);
+        local.uses.update(|uses| uses + if self.depth > local.depth { 2 } else { 1 });
         for (_, captures) in self.closures.iter_mut().filter(|(first, _)| local.id < *first) {
             if captures.iter().all(|captured| captured.id != local.id) {
                 captures.push(Rc::clone(&local));

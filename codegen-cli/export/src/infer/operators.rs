@@ -183,7 +183,7 @@ impl Infer<'_, '_> {
             }
             syn::Expr::Range(_) => return at.refuse("`..` in an assignment cannot be exported", "write `_` for each part to skip"),
             place => {
-                let (place, part) = (self.coerced(place, &ty)?, self.hidden("next", ty));
+                let (place, part) = (self.coerced(place, &ty)?, self.hidden("", ty));
                 steps.push(Stmt::Expr(ExprKind::Assign(Box::new(place), Box::new(read(&part, at))).typed(Con::Tuple, at)));
                 return Ok(binding(&part));
             }

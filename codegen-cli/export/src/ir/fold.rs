@@ -212,6 +212,18 @@ impl Expr {
             (Op::Binary(Arithmetic::Mul | Arithmetic::Div), _, Some(1)) => 0,
             (Op::Binary(Arithmetic::Add | Arithmetic::Or), Some(0), _) | (Op::Binary(Arithmetic::Mul), Some(1), _) => 1,
             (Op::Binary(Arithmetic::Mul), ..) if let Some(zero) = (0..2).find(|&side| literal(&self.operands[side]) == Some(0) && self.operands[1 - side].is_inert()) => zero,
+            // A shift of 32 bits uses only the low five of its count.
+            (Op::Binary(Arithmetic::Shl | Arithmetic::Shr), ..)
+                if self.ty == Type::INT && matches!(self.operands[1].op, Op::Binary(Arithmetic::Rem)) && self.operands[1].operands[1].int_value() == Some(32) =>
+            {
+                self.operands[1] = self.operands[1].operands.swap_remove(0);
+                return self;
+            }
+            (Op::Binary(Arithmetic::Mul), Some(-1), _) if self.ty == Type::INT && self.operands[1].ty == self.ty => return Op::Negate.on(self.ty, [self.operands.swap_remove(1)]),
+            (Op::Binary(Arithmetic::Add), ..) if self.operands[1].op == Op::Negate && self.operands[1].operands[0].ty == self.ty => {
+                self.operands[1] = self.operands[1].operands.swap_remove(0);
+                return Self { op: Op::Binary(Arithmetic::Sub), ..self };
+            }
             (Op::Binary(Arithmetic::Add), _, Some(negative @ -1_000_000..0)) if self.ty != Type::SIZE && self.operands[0].ty == self.ty => {
                 return self.operands.swap_remove(0).plus(negative);
             }

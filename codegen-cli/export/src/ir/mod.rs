@@ -218,6 +218,8 @@ pub(crate) struct Module {
     pub(crate) fields: Vec<Field>,
     /// The methods that `world.toml` or an attribute names, for Udon to call by name.
     pub(crate) handlers: Vec<MethodId>,
+    /// The library's methods that give a list with one more item.
+    pub(crate) appenders: Vec<MethodId>,
     pub(crate) enums: BTreeMap<ItemId, Enum>,
     /// The full names of the engine's structs.
     pub(crate) values: BTreeMap<ItemId, String>,

@@ -10,7 +10,7 @@ use super::numbers::Bounds;
 use super::{Frame, Lower, Part, Value, join_names, single};
 use crate::ir::{Expr, Method, MethodId, Op, Passing, StmtKind, Type};
 use crate::refusal::Result;
-use crate::tree::{self, Body, ExprKind, Instance, PatKind};
+use crate::tree::{self, BindingMode, Body, ExprKind, Instance, PatKind};
 use crate::ty::{Con, Ty};
 use heck::ToSnakeCase;
 use sanuki_schema::limits::MAX_NESTING;
@@ -196,6 +196,7 @@ impl Lower<'_, '_> {
             ..Method::made_up(name, host, at, function.method.is_none())
         };
         let id = self.module.add(method);
+        self.module.appenders.extend((is_library && function.name == "appended").then_some(id));
         self.methods.insert(instance.clone(), id);
         self.queue.push_back((id, instance.clone()));
         Ok(id)
@@ -220,7 +221,14 @@ impl Lower<'_, '_> {
                 Role::Callable { .. } => self.network_parameter(name, ty, &mut parameters)?,
                 _ => self.parameter(name, ty, &mut parameters)?,
             };
-            self.bind_all(pattern, &argument.into(), false)?;
+            match &pattern.kind {
+                // The parameter itself can be the variable.
+                PatKind::Bind(local, BindingMode::Move, None) if local.is_mutable && argument.iter().all(|part| parameters.iter().any(|(own, _)| matches!(part, Part::Leaf(leaf) if leaf == own))) => {
+                    super::leaves(&argument).filter_map(Expr::as_var).for_each(|variable| self.unit.fixed[variable.0] = None);
+                    self.frame.locals.insert(local.id, argument);
+                }
+                _ => self.bind_all(pattern, &argument.into(), false)?,
+            }
         }
         self.unit.returned = self.returned(&result)?;
         for slot in self.layout(&result)?.iter().skip(usize::from(self.unit.returned.is_some())) {

@@ -148,13 +148,13 @@ impl Lower<'_, '_> {
                 let arguments = arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
                 self.run_closure(&closure[0], arguments, sink)
             }
-            // A method's own variable ends with it, so returning it needs no copy.
-            ExprKind::Local(local) if matches!(sink, Sink::Return) && local.is_mutable && self.frame.inlined.is_none() => {
-                let value = self.shared(expr)?;
-                self.deliver(value, sink)
-            }
             _ => {
+                let mut locals = Vec::new();
+                if matches!(sink, Sink::Return) && self.frame.inlined.is_none() && only_locals(expr, &mut locals) {
+                    self.frame.returned = locals;
+                }
                 let value = self.value(expr)?;
+                self.frame.returned.clear();
                 self.deliver(value, sink)
             }
         }
@@ -211,5 +211,18 @@ impl Lower<'_, '_> {
             lower.flow(value, sink)
         };
         self.branch(holds, then, |lower| lower.arms(subject, others, sink))
+    }
+}
+
+/// Whether a value is put together from nothing but literals and locals, each used once.
+fn only_locals(expr: &tree::Expr, locals: &mut Vec<usize>) -> bool {
+    match &expr.kind {
+        ExprKind::Literal(_) => true,
+        ExprKind::Local(local) if !locals.contains(&local.id) => {
+            locals.push(local.id);
+            true
+        }
+        ExprKind::Build { fields, rest: None, .. } => fields.iter().all(|(_, field)| only_locals(field, locals)),
+        _ => false,
     }
 }

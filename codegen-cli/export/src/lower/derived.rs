@@ -9,7 +9,7 @@ use crate::ty::{Con, Ty};
 
 impl Lower<'_, '_> {
     /// Whether a copy of a type's leaves is not yet a value of its own.
-    fn needs_duplicating(&mut self, ty: &Ty, is_clone: bool) -> Result<bool> {
+    pub(super) fn needs_duplicating(&mut self, ty: &Ty, is_clone: bool) -> Result<bool> {
         Ok(match ty.con() {
             Some(Con::List) => true,
             Some(Con::Adt(_)) if is_clone && self.written_impl(ty, "Clone", "clone").is_some() => true,

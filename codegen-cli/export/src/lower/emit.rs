@@ -12,6 +12,8 @@ pub(super) struct Unit {
     pub(super) variables: Vec<Variable>,
     /// For each variable that is assigned only once, what is known of its value.
     pub(super) fixed: Vec<Option<Bounds>>,
+    /// The variables that hold a number, which is not negative, over a constant; with those two.
+    pub(super) quotients: rustc_hash::FxHashMap<VarId, (Expr, Expr)>,
     pub(super) block: Vec<Stmt>,
     /// Whether the block has ended in a jump.
     pub(super) is_unreachable: bool,

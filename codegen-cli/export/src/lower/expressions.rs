@@ -109,6 +109,7 @@ impl Lower<'_, '_> {
                 let value = self.read(&place);
                 self.duplicate(value, &expr.ty, false)
             }
+            ExprKind::Local(ref local) if local.is_spent() || self.frame.returned.contains(&local.id) => Ok(self.read(&place)),
             _ if !root.is_place() => Ok(self.read(&place)),
             _ => self.take(&place, &expr.ty),
         }

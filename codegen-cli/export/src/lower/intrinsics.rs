@@ -55,7 +55,14 @@ impl Lower<'_, '_> {
             }
             let types: Vec<Type> = operands.iter().map(|operand| operand.ty).chain([ty]).collect();
             let call = Native::parse(&function.name.to_string(), &template, &types, effects).exactly(ty, operands);
-            let leaf = self.bounded(call, if ty == Type::SIZE { Bounds::LENGTH } else { Bounds::of(ty) });
+            let operand = |position: usize| self.bounds(&call.operands[position]);
+            let bounds = match function.name.to_string().as_str() {
+                "lesser" => Bounds(operand(0).0.min(operand(1).0), operand(0).1.min(operand(1).1)),
+                "greater" => Bounds(operand(0).0.max(operand(1).0), operand(0).1.max(operand(1).1)),
+                _ if ty == Type::SIZE => Bounds::LENGTH,
+                _ => Bounds::of(ty),
+            };
+            let leaf = self.bounded(call, bounds);
             value = if ty == Type::VOID { Vec::new() } else { single(leaf) };
         }
         Ok(value)
@@ -75,6 +82,12 @@ impl Lower<'_, '_> {
             "default" => return self.default(result),
             "filled" => return self.filled(arguments[0].clone(), leaf(1), result),
             "new_list" => return self.new_list(leaf(0), result),
+            "item_at" => return Ok(self.element(&arguments[0], &leaf(1), false)),
+            "unset" => return self.unset(result),
+            "is_flat" => Expr::bool(!self.needs_duplicating(&types[0], true)?),
+            "is_single" => Expr::bool(self.layout(&types[0])?.len() == 1),
+            "units" if let Some(Literal::Text(text)) = leaf(0).value() => Expr::int(text.encode_utf16().count() as i128, Type::INT),
+            "units" => return self.call_library("length_in_units", &[], arguments.to_vec()),
             "relabel" => return Ok(arguments[0].clone()),
             "cmp" => self.order(&arguments[0], &arguments[1], &types[0])?,
             "to_string" if types[0].is(Con::Iter) && types[0].inner().is(Con::Char) => return self.call_library("text_of", &[], arguments.to_vec()),
@@ -120,6 +133,10 @@ impl Lower<'_, '_> {
             }
             _ => key,
         };
+        if self.bounds(&number).fits(Type::INT) {
+            let factors = [self.convert(number, Int::I32), Expr::int(scale, Type::INT)];
+            return Ok(Some(Native::parse("rank", "{System.Math}.BigMul($0, $1)", &[], Effects::empty()).exactly(long, factors)));
+        }
         Ok(Some(self.convert(number, Int::I64).binary(Arithmetic::Mul, Expr::int(scale, long))))
     }
 
@@ -141,6 +158,10 @@ impl Lower<'_, '_> {
             "take" => Iter::Take(items, self.saturate(arguments[1][0].leaf().clone())),
             "every" => Iter::StepBy(items, self.saturate(arguments[1][0].leaf().clone())),
             "is_plain" => return Ok(single(Expr::bool(items.is_plain()))),
+            "is_counting" => {
+                let counts = matches!(&*items, Iter::Range(span, _) if span.start.as_ref().is_some_and(|start| start.int_value() == Some(0)) && span.end.is_some());
+                return Ok(single(Expr::bool(counts && matches!(parameters[0].bare().inner().con(), Some(Con::Int(Int::I32 | Int::Size))))));
+            }
             "is_exact" => return Ok(single(Expr::bool(items.is_indexed()))),
             "room" => {
                 let room = self.room_for(&items);

@@ -63,6 +63,8 @@ struct Frame {
     /// Where `return` goes, unless the frame is a method's own.
     inlined: Option<Exit>,
     is_library: bool,
+    /// The locals that are being returned, and that end with the method.
+    returned: Vec<usize>,
 }
 
 pub(crate) struct Lower<'p, 's> {

@@ -230,6 +230,8 @@ impl Lower<'_, '_> {
         }
         let exact = Op::Binary(arithmetic).exactly(Type::int(work), [left.clone(), right.clone()]);
         let bounds = self.bounds(&exact);
+        let is_quotient = arithmetic == Arithmetic::Div && self.bounds(&left).0 >= 0 && right.int_value() > Some(0) && left.ty == right.ty;
+        let quotient = is_quotient.then(|| (left.clone(), right.clone()));
         let result = match right.int_value() {
             _ if arithmetic != Arithmetic::Rem || matches!(work, Int::I32 | Int::Size) => exact.folded(),
             Some(divisor @ 1..) if !work.is_signed() && divisor.count_ones() == 1 => left.binary(Arithmetic::And, Expr::int(divisor - 1, right.ty)),
@@ -240,6 +242,7 @@ impl Lower<'_, '_> {
             return self.temporary(result.cast(Type::int(int)));
         }
         let result = self.bounded(result, bounds);
+        self.unit.quotients.extend(quotient.and_then(|operands| Some((result.as_var()?, operands))));
         self.convert(result, int)
     }
 
@@ -258,6 +261,12 @@ impl Lower<'_, '_> {
     pub(super) fn compare_numbers(&mut self, comparison: Comparison, mut left: Expr, mut right: Expr) -> Expr {
         if left.ty != right.ty && [left.ty, right.ty].contains(&ULONG) {
             (left, right) = (self.convert(left, Int::U64), self.convert(right, Int::U64));
+        }
+        if let Some((dividend, divisor)) = left.as_var().and_then(|quotient| self.unit.quotients.get(&quotient)).cloned()
+            && comparison.is_equality()
+            && right.int_value() == Some(0)
+        {
+            return self.compare_numbers(if comparison == Comparison::Eq { Comparison::Lt } else { Comparison::Ge }, dividend, divisor);
         }
         let unsigned = |bounds: Bounds| if left.ty == Type::SIZE && bounds.0 < 0 { Bounds(0, u64::MAX.into()) } else { bounds };
         let (a, b) = (unsigned(self.bounds(&left)), unsigned(self.bounds(&right)));

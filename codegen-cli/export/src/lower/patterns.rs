@@ -55,7 +55,7 @@ impl Lower<'_, '_> {
         // A constant is not moved from, `Copy` or not.
         let is_constant = parts.iter().any(|part| matches!(part, Part::Leaf(leaf) if leaf.ty.rank > 0 && leaf.is_fixed() && !leaf.is_unset()));
         let parts = if is_constant && !self.program.is_copy(&expr.ty)? { self.duplicate(parts, &expr.ty, false)? } else { parts };
-        Ok(Subject { parts, is_shared: is_constant || expr.is_place() })
+        Ok(Subject { parts, is_shared: is_constant || (expr.is_place() && !matches!(&expr.kind, tree::ExprKind::Local(local) if local.is_spent())) })
     }
 
     /// Tests a pattern, and binds its names if it holds.

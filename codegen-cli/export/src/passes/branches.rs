@@ -7,23 +7,48 @@ use crate::ir::{Expr, Op, Stmt, StmtKind, Type, ends_in_jump};
 /// A `?:` with more than this in it reads better as an `if`.
 const MAX_NODES: usize = 24;
 
-pub(super) fn run(body: &mut Vec<Stmt>, cx: &Context<'_>) {
-    block(body, &cx.usages(body), cx);
+pub(super) fn merge_all(body: &mut Vec<Stmt>) {
+    if body.iter().any(|stmt| stmt.blocks().next().is_some()) {
+        for mut stmt in std::mem::replace(body, Vec::with_capacity(body.len())) {
+            stmt.blocks_mut().for_each(merge_all);
+            merge(stmt, body);
+        }
+    }
 }
 
-fn block(body: &mut Vec<Stmt>, usages: &[Usage], cx: &Context<'_>) {
-    let mut done: Vec<Stmt> = Vec::with_capacity(body.len());
-    for mut stmt in body.drain(..) {
-        stmt.blocks_mut().for_each(|inner| block(inner, usages, cx));
-        if done.last_mut().is_some_and(|setter| thread(setter, &stmt, usages)) {
+/// Returns whether any test moved.
+pub(super) fn thread_all(body: &mut Vec<Stmt>, cx: &Context<'_>) -> bool {
+    thread_within(body, &cx.usages(body))
+}
+
+fn thread_within(body: &mut Vec<Stmt>, usages: &[Usage]) -> bool {
+    let mut has_moved = false;
+    for mut stmt in std::mem::take(body) {
+        stmt.blocks_mut().for_each(|inner| has_moved |= thread_within(inner, usages));
+        if let Some(copies) = flattened(&stmt, usages) {
+            body.extend(copies);
+        } else if !body.last_mut().is_some_and(|setter| thread(setter, &stmt, usages)) {
+            body.push(stmt);
             continue;
         }
-        done.push(stmt);
+        has_moved = true;
     }
-    // Threading comes first, since a merged branch no longer shows its constants.
-    for stmt in done {
-        merge(stmt, body, usages);
+    has_moved
+}
+
+/// A branch that only makes an `Option` of what is at hand needs no branch: the flag is the condition,
+/// and a payload that nothing else assigns can be copied either way.
+fn flattened(stmt: &Stmt, usages: &[Usage]) -> Option<Vec<Stmt>> {
+    let StmtKind::If(condition, then, otherwise) = &stmt.kind else { return None };
+    let is_payload = |stmt: &&Stmt| matches!(&stmt.kind, StmtKind::Assign(target, value) if target.as_var().is_some_and(|variable| usages[variable.0].writes == 1) && (value.as_var().is_some() || value.is_fixed()));
+    let (payloads, flags): (Vec<&Stmt>, Vec<&Stmt>) = then.iter().chain(otherwise).partition(is_payload);
+    let [Stmt { kind: StmtKind::Assign(flag, a), .. }, Stmt { kind: StmtKind::Assign(same, b), .. }] = flags[..] else { return None };
+    let is_split = [then, otherwise].iter().all(|branch| branch.iter().filter(|stmt| !is_payload(stmt)).count() == 1);
+    if !is_split || flag != same || flag.as_var().is_none() || a.bool_value()? == b.bool_value()? || payloads.iter().any(|payload| payload.mentions(flag)) {
+        return None;
     }
+    let flag = StmtKind::Assign(flag.clone(), condition.clone().select(a.clone(), b.clone())).at(stmt.at);
+    Some([flag].into_iter().chain(payloads.into_iter().cloned()).collect())
 }
 
 fn same(a: &Stmt, b: &Stmt) -> bool {
@@ -44,11 +69,13 @@ fn is_small(exprs: [&Expr; 3]) -> bool {
     exprs.iter().for_each(|expr| expr.visit(&mut |_| nodes += 1));
     let is_chain = exprs[1..].iter().any(|branch| branch.bool_value().is_some());
     let lends = exprs[1..].iter().any(|expr| expr.any(&|part| part.op == Op::Out));
+    let calls = exprs[1..].iter().filter(|expr| expr.any(&|part| matches!(part.op, Op::Call(_)))).count();
+    let nodes = nodes * calls.max(1);
     !lends && exprs[1].ty == exprs[2].ty && (is_chain || (nodes <= MAX_NODES && exprs[1].op != Op::Select && !exprs[1].is_unset() && !exprs[2].is_unset()))
 }
 
 /// Adds a statement to `done`, in its simplest form.
-fn merge(stmt: Stmt, done: &mut Vec<Stmt>, usages: &[Usage]) {
+fn merge(stmt: Stmt, done: &mut Vec<Stmt>) {
     let Stmt { kind: StmtKind::If(mut condition, mut then, mut otherwise), at } = stmt else { return merge_return(stmt, done) };
     if then.is_empty() || (condition.op == Op::Not && !otherwise.is_empty() && !ends_in_jump(&then)) {
         (condition, then, otherwise) = (condition.not(), otherwise, then);
@@ -58,24 +85,35 @@ fn merge(stmt: Stmt, done: &mut Vec<Stmt>, usages: &[Usage]) {
             StmtKind::Assign(target.take(), condition.select(a.take(), b.take()))
         }
         ([Stmt { kind: StmtKind::If(inner, a, b), .. }], rest) if same_blocks(b, rest) => {
-            return merge(StmtKind::If(Op::And.on(Type::BOOL, [condition, inner.take()]), std::mem::take(a), otherwise).at(at), done, usages);
+            return merge(StmtKind::If(Op::And.on(Type::BOOL, [condition, inner.take()]), std::mem::take(a), otherwise).at(at), done);
         }
         ([Stmt { kind: StmtKind::If(inner, a, b), .. }], rest) if !rest.is_empty() && same_blocks(a, rest) => {
-            return merge(StmtKind::If(Op::And.on(Type::BOOL, [condition, inner.take().not()]), std::mem::take(b), otherwise).at(at), done, usages);
+            return merge(StmtKind::If(Op::And.on(Type::BOOL, [condition, inner.take().not()]), std::mem::take(b), otherwise).at(at), done);
         }
         (first, [Stmt { kind: StmtKind::If(inner, a, b), .. }]) if same_blocks(first, a) => {
-            return merge(StmtKind::If(Op::Or.on(Type::BOOL, [condition, inner.take()]), then, std::mem::take(b)).at(at), done, usages);
+            return merge(StmtKind::If(Op::Or.on(Type::BOOL, [condition, inner.take()]), then, std::mem::take(b)).at(at), done);
         }
         // A branch that ends in a jump needs no `else`.
         (first, second) if !second.is_empty() && (ends_in_jump(first) || ends_in_jump(second)) => {
             if !ends_in_jump(first) || (ends_in_jump(second) && weight(second) * 2 < weight(first)) {
                 (condition, then, otherwise) = (condition.not(), otherwise, then);
             }
-            merge(StmtKind::If(condition, then, Vec::new()).at(at), done, usages);
+            merge(StmtKind::If(condition, then, Vec::new()).at(at), done);
             return otherwise.into_iter().for_each(|stmt| merge_return(stmt, done));
         }
         ([jump], []) if let Some(Stmt { kind: StmtKind::If(earlier, a, b), .. }) = done.last_mut() && b.is_empty() && jump.is_jump() && same_blocks(a, std::slice::from_ref(jump)) => {
             return *earlier = Op::Or.on(Type::BOOL, [earlier.take(), condition]);
+        }
+        // `flag = false; if (c) flag = true;`
+        ([Stmt { kind: StmtKind::Assign(flag, a), .. }], [])
+            if let Some(Stmt { kind: StmtKind::Assign(same, b), .. }) = done.last_mut()
+                && same == flag
+                && flag.as_var().is_some()
+                && a.bool_value().is_some()
+                && b.bool_value().is_some()
+                && !condition.any(&|part| part.op == flag.op) =>
+        {
+            return *b = condition.select(a.take(), b.take());
         }
         _ => StmtKind::If(condition, then, otherwise),
     };
@@ -137,7 +175,13 @@ fn thread(setter: &mut Stmt, test: &Stmt, usages: &[Usage]) -> bool {
     for (end, value) in found {
         match takes(&value) {
             Some(holds) => end.extend(if holds { then } else { otherwise }.iter().cloned()),
-            None => end.push(test.clone()),
+            None => {
+                let mut test = test.clone();
+                if let Some(Stmt { kind: StmtKind::Assign(_, value), .. }) = end.pop_if(|last| matches!(&last.kind, StmtKind::Assign(target, _) if target == flag)) {
+                    test.inputs_mut().for_each(|own| *own = if own.op == Op::Not { value.clone().not() } else { value.clone() });
+                }
+                end.push(test);
+            }
         }
     }
     true

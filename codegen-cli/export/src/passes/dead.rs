@@ -1,7 +1,14 @@
-//! Removes what nothing needs: unread variables, empty branches, and returns at the end.
+//! Removes what nothing needs: values that are never read, and empty branches.
 
+use super::liveness::{Backwards, Live, Liveness};
 use super::usage::{Context, Usage, reads};
-use crate::ir::{Check, Expr, Op, Stmt, StmtKind, Type};
+use crate::ir::{Check, Expr, Module, Op, Stmt, StmtKind, Type};
+
+struct Sweep<'s> {
+    module: &'s Module,
+    liveness: Liveness,
+    usages: Vec<Usage>,
+}
 
 pub(super) fn run(body: &mut Vec<Stmt>, cx: &Context<'_>) {
     let mut usages = cx.usages(body);
@@ -9,56 +16,56 @@ pub(super) fn run(body: &mut Vec<Stmt>, cx: &Context<'_>) {
     for stmt in &*body {
         stmt.visit(&mut |stmt| {
             if let StmtKind::Assign(target, value) = &stmt.kind
-                && let Some(variable) = target.as_var().filter(|_| value.effects(cx.module).is_optional())
+                && let Some(variable) = target.as_var().filter(|_| value.any(&|part| part.op == target.op) && value.effects(cx.module).is_optional())
             {
                 reads(value, &mut |read| usages[read.0].reads -= usize::from(read == variable));
             }
         });
     }
-    block(body, &mut usages, cx);
+    let liveness = Liveness::new(cx.method, cx.variables.len());
+    let mut live = liveness.returned.clone();
+    Sweep { module: cx.module, liveness, usages }.block(body, &mut live);
 }
 
-/// Goes backwards, so that removing one statement frees those before it.
-fn block(body: &mut Vec<Stmt>, usages: &mut [Usage], cx: &Context<'_>) {
-    let mut kept: Vec<Stmt> = Vec::with_capacity(body.len());
-    while let Some(mut stmt) = body.pop() {
-        stmt.blocks_mut().for_each(|inner| block(inner, usages, cx));
-        let (target, value) = match &mut stmt.kind {
-            StmtKind::Assign(target, value) if target.as_var().is_some_and(|variable| usages[variable.0].reads == 0 || is_overwritten(target, &kept)) => (target.as_var(), value),
-            StmtKind::Do(value) => (None, value),
-            StmtKind::If(condition, then, otherwise) if then.is_empty() && otherwise.is_empty() => (None, condition),
-            _ => {
-                kept.push(stmt);
-                continue;
-            }
-        };
-        let lends = value.any(&|part| matches!(part.op, Op::Ref) || (part.op == Op::Out && part.operands[0].as_var().is_none_or(|variable| usages[variable.0].reads > 0)));
-        if (value.effects(cx.module).is_optional() && !lends) || passes_check(value, &mut kept) {
-            reads(value, &mut |read| usages[read.0].reads = usages[read.0].reads.saturating_sub(usize::from(Some(read) != target)));
-            continue;
-        }
-        // Only a call can stand by itself in C#.
-        if is_statement(value) {
-            stmt.kind = StmtKind::Do(value.take());
-        }
-        kept.push(stmt);
+impl Backwards for Sweep<'_> {
+    fn liveness(&mut self) -> &mut Liveness {
+        &mut self.liveness
     }
-    body.extend(kept.into_iter().rev());
+
+    fn block(&mut self, block: &mut Vec<Stmt>, live: &mut Live) {
+        let mut kept: Vec<Stmt> = Vec::with_capacity(block.len());
+        while let Some(mut stmt) = block.pop() {
+            Liveness::pass_blocks(self, &mut stmt, live);
+            let is_unread = |place: &Expr| place.as_var().is_some_and(|variable| !live.contains(variable.0) || self.usages[variable.0].reads == 0);
+            let unread = match &mut stmt.kind {
+                StmtKind::Assign(target, value) if is_unread(target) => Some(value),
+                StmtKind::Do(value) => Some(value),
+                StmtKind::If(condition, then, otherwise) if then.is_empty() && otherwise.is_empty() => Some(condition),
+                _ => None,
+            };
+            if let Some(value) = unread {
+                let lends = value.any(&|part| part.op == Op::Ref || (part.op == Op::Out && !is_unread(&part.operands[0])));
+                if (value.effects(self.module).is_optional() && !lends) || passes_check(value, &mut kept) {
+                    continue;
+                }
+                if is_statement(value) {
+                    stmt.kind = StmtKind::Do(value.take());
+                }
+            }
+            Liveness::pass_own(&stmt, live);
+            kept.push(stmt);
+        }
+        block.extend(kept.into_iter().rev());
+    }
 }
 
+/// Only a call can stand by itself in C#.
 fn is_statement(value: &Expr) -> bool {
     match &value.op {
         Op::Call(_) => true,
         Op::Native(native) => value.ty == Type::VOID || native.is_call(),
         _ => false,
     }
-}
-
-/// Whether the statements that follow, which are in reverse, assign a variable before they read it.
-fn is_overwritten(variable: &Expr, following: &[Stmt]) -> bool {
-    const WINDOW: usize = 8;
-    let next = following.iter().rev().take(WINDOW).find(|stmt| !matches!(stmt.kind, StmtKind::Assign(..) | StmtKind::Do(_)) || stmt.mentions(variable));
-    matches!(next.map(|stmt| &stmt.kind), Some(StmtKind::Assign(target, value)) if target == variable && !value.any(&|part| part.op == variable.op))
 }
 
 /// An item that is read only to check its index need not be, if the next statement reads one of

@@ -17,7 +17,8 @@ fn block(body: &mut Vec<Stmt>, usages: &[Usage], cx: &mut Context<'_>) {
     let mut done: Vec<Stmt> = Vec::with_capacity(body.len());
     for mut stmt in body.drain(..) {
         stmt.blocks_mut().for_each(|inner| block(inner, usages, cx));
-        if !coalesce(&stmt, &mut done, usages, cx) {
+        hand_over_name(&stmt, usages, cx);
+        if !lend_directly(&stmt, &mut done, usages, cx) && !coalesce(&stmt, &mut done, usages, cx) {
             while absorb(&mut stmt, &mut done, usages, cx) {}
             done.push(stmt);
         }
@@ -25,15 +26,46 @@ fn block(body: &mut Vec<Stmt>, usages: &[Usage], cx: &mut Context<'_>) {
     *body = done;
 }
 
-/// Turns `t = ..; x = t;` into `x = ..;`, where `t` is written in branches or by `out`.
+/// In `x = t;`, where `x` is never assigned again, `t` can have its name and then its place.
+fn hand_over_name(copy: &Stmt, usages: &[Usage], cx: &mut Context<'_>) {
+    if let StmtKind::Assign(target, source) = &copy.kind
+        && let (Some(to), Some(from)) = (target.as_var(), source.as_var())
+        && let Ok([to_variable, from_variable]) = cx.variables.get_disjoint_mut([to.0, from.0])
+        && to_variable.is_declared
+        && !from_variable.is_declared
+        && target.ty == source.ty
+        && usages[to.0].writes == 1
+        && (usages[from.0].writes == 1 || &*from_variable.name == "i" || from_variable.name.is_empty())
+    {
+        std::mem::swap(to_variable, from_variable);
+    }
+}
+
+/// Turns `F(x, out t); x = t;` into `F(x, out x);`.
+fn lend_directly(copy: &Stmt, before: &mut [Stmt], usages: &[Usage], cx: &Context<'_>) -> bool {
+    let (StmtKind::Assign(target, source), Some(Stmt { kind: StmtKind::Do(call), .. })) = (&copy.kind, before.last_mut()) else { return false };
+    let is_lent = |place: &Expr| call.any(&|part| matches!(part.op, Op::Ref | Op::Out) && part.operands[0].any(&|inner| inner.op == place.op));
+    let is_private = target.as_var().is_some() || !call.own_effects(cx.module).intersects(Effects::READS_FIELDS | Effects::WRITES_FIELDS);
+    let is_single = source.as_var().is_some_and(|variable| usages[variable.0] == Usage::ONCE);
+    if !is_single || !target.is_slot() || target.ty != source.ty || !is_private || is_lent(target) {
+        return false;
+    }
+    let out = call.operands.iter_mut().find(|operand| operand.op == Op::Out && operand.operands[0] == *source);
+    out.map(|out| out.operands[0] = target.clone()).is_some()
+}
+
+/// Turns `t = ..; x = t;` into `x = ..;`, where `t` is built up over several statements.
 fn coalesce(copy: &Stmt, before: &mut [Stmt], usages: &[Usage], cx: &mut Context<'_>) -> bool {
     let StmtKind::Assign(target, source) = &copy.kind else { return false };
     let (Some(to), Some(from)) = (target.as_var(), source.as_var()) else { return false };
-    if usages[from.0].reads != 1 || cx.variables[from.0].is_declared || target.ty != source.ty {
+    if usages[from.0] == Usage::ONCE && before.last().is_some_and(|last| matches!(&last.kind, StmtKind::Assign(own, _) if own == source)) {
         return false;
     }
-    let (mut writes, mut first) = (0, before.len());
-    while writes < usages[from.0].writes {
+    if cx.variables[from.0].is_declared || target.ty != source.ty || to == from {
+        return false;
+    }
+    let (mut mentions, mut first) = (1, before.len());
+    while mentions < usages[from.0].reads + usages[from.0].writes {
         let is_in_reach = first > 0 && before.len() - first < WINDOW;
         // A jump in between would leave the variable changed too soon.
         let leaves = |stmt: &Stmt| stmt.any(&|inner| match inner.kind {
@@ -44,7 +76,11 @@ fn coalesce(copy: &Stmt, before: &mut [Stmt], usages: &[Usage], cx: &mut Context
             return false;
         }
         first -= 1;
-        before[first].visit(&mut |stmt| stmt.targets(&mut |written| writes += usize::from(written == source)));
+        before[first].visit_exprs(&mut |expr| mentions += usize::from(expr.op == source.op));
+    }
+    // What is read before it is surely written may be left from the round before.
+    if usages[from.0].reads > 1 && !matches!(&before[first].kind, StmtKind::Assign(own, value) if own == source && !value.any(&|part| part.op == source.op)) {
+        return false;
     }
     if cx.variables[to.0].name.is_empty() {
         cx.variables[to.0].name = cx.variables[from.0].name.clone();

@@ -1,7 +1,7 @@
 //! Works out before a loop what would be the same in every round.
 
 use super::usage::{Changes, Context};
-use crate::ir::{Expr, Op, Stmt, StmtKind, VarId, Variable};
+use crate::ir::{Expr, Op, Stmt, StmtKind};
 
 /// Returns whether anything moved.
 pub(super) fn hoist(block: &mut Vec<Stmt>, cx: &mut Context<'_>) -> bool {
@@ -38,8 +38,7 @@ fn lift(expr: &mut Expr, is_certain: bool, changes: &Changes, cx: &mut Context<'
         _ => part.is_slot(),
     };
     if !expr.operands.is_empty() && !expr.is_fixed() && !expr.any(&|part| !is_safe(part)) && !changes.disturb(expr, cx.module) {
-        cx.variables.push(Variable { name: "".into(), ty: expr.ty, is_declared: false });
-        let variable = Op::Var(VarId(cx.variables.len() - 1)).leaf(expr.ty);
+        let variable = cx.add_variable("", expr.ty);
         return define(variable.clone(), std::mem::replace(expr, variable));
     }
     let reached = match expr.op {

@@ -2,8 +2,12 @@
 //! C#'s, and protect it from re-entry.
 
 mod branches;
+mod counted;
 mod dead;
 mod graph;
+mod growth;
+mod liveness;
+mod sink;
 mod inline;
 mod jumps;
 mod loops;
@@ -17,9 +21,10 @@ mod usage;
 
 use crate::ir::{Effects, MethodId, Module, Op, Stmt, StmtKind};
 use graph::CallGraph;
+use usage::Context;
 
 /// Each round undoes a layer of what lowering wrote out. Few methods need all of them.
-const MAX_ROUNDS: usize = 12;
+const MAX_ROUNDS: usize = 24;
 
 pub(crate) fn run(module: &mut Module) {
     // Callees come first, so that a call is known by what it really does and takes.
@@ -27,9 +32,7 @@ pub(crate) fn run(module: &mut Module) {
         let is_recursive = group.len() > 1 || calls_itself(module, group[0]);
         for &method in &group {
             parameters::drop_unused_arguments(module, method);
-            tidy(module, method);
-            jumps::reduce(&mut module[method]);
-            tidy(module, method);
+            improve(module, method);
         }
         summarise(module, &group, is_recursive);
         if !is_recursive {
@@ -42,20 +45,38 @@ pub(crate) fn run(module: &mut Module) {
     module.methods.iter_mut().for_each(polish::run);
 }
 
-fn tidy(module: &mut Module, id: MethodId) {
+fn improve(module: &mut Module, id: MethodId) {
+    edit(module, id, tidy);
+    let mut has_changed = false;
+    for replace in [counted::search, growth::reserve, counted::unroll] {
+        edit(module, id, |body, cx| has_changed |= counted::rewrite(body, cx, replace));
+    }
+    if has_changed {
+        edit(module, id, tidy);
+    }
+    let before = size(&module[id].body);
+    jumps::reduce(&mut module[id]);
+    if size(&module[id].body) != before {
+        edit(module, id, tidy);
+    }
+}
+
+fn edit(module: &mut Module, id: MethodId, pass: impl FnOnce(&mut Vec<Stmt>, &mut Context<'_>)) {
+    let (mut body, mut variables) = (std::mem::take(&mut module[id].body), std::mem::take(&mut module[id].variables));
+    pass(&mut body, &mut Context { module, method: &module[id], variables: &mut variables });
+    (module[id].body, module[id].variables) = (body, variables);
+}
+
+fn tidy(body: &mut Vec<Stmt>, cx: &mut Context<'_>) {
+    let mut before = size(body);
     for _ in 0..MAX_ROUNDS {
-        let mut body = std::mem::take(&mut module[id].body);
-        let mut variables = std::mem::take(&mut module[id].variables);
-        let before = size(&body);
-        let mut cx = usage::Context { module, method: &module[id], variables: &mut variables };
-        propagate::run(&mut body, &cx);
-        dead::run(&mut body, &cx);
-        inline::run(&mut body, &mut cx);
-        branches::run(&mut body, &cx);
-        let has_moved = loops::hoist(&mut body, &mut cx);
-        let is_done = size(&body) == before && !has_moved;
-        (module[id].body, module[id].variables) = (body, variables);
-        if is_done {
+        propagate::run(body, cx);
+        dead::run(body, cx);
+        inline::run(body, cx);
+        branches::merge_all(body);
+        // These come last, since each would spoil a merge that is still to be made.
+        let is_settled = std::mem::replace(&mut before, size(body)) == before;
+        if is_settled && !(sink::run(body, cx) | branches::thread_all(body, cx) | loops::hoist(body, cx)) {
             return;
         }
     }

@@ -7,6 +7,13 @@ use crate::tree::Comparison;
 pub(super) fn run(method: &mut Method) {
     let mut body = std::mem::take(&mut method.body);
     let usages = usage::count(&body, method.variables.len());
+    // A loop that ends its method can have its first test as its condition.
+    if let Some(Stmt { kind: StmtKind::Loop(label, round, _), .. }) = body.last_mut()
+        && let Some(Stmt { kind: StmtKind::If(_, then, _), .. }) = round.first_mut()
+        && let [Stmt { kind: exit @ StmtKind::Return(None), .. }] = &mut then[..]
+    {
+        *exit = StmtKind::Break(*label);
+    }
     block(&mut body, &usages, method);
     method.body = body;
 }
@@ -78,7 +85,7 @@ fn for_each(looped: &mut Stmt, before: &mut Vec<Stmt>, usages: &[Usage], method:
     let (each, at) = (Op::Each.exactly(read.ty, [array]), test.at);
     let is_length_needed = usage(&ends[1]) != Some(Usage::ONCE);
     match &mut body[1].kind {
-        StmtKind::Assign(item, value) if *value == read && item.as_var().is_some_and(|item| method.variables[item.0].is_declared) && usage(item).is_some_and(|item| item.writes == 1) => {
+        StmtKind::Assign(item, value) if *value == read && item.as_var().is_some_and(|item| !method.variables[item.0].name.is_empty()) && usage(item).is_some_and(|item| item.writes == 1) => {
             *value = each;
             body.remove(0);
         }

@@ -2,7 +2,7 @@
 //! already, and the outcome of the conditions that lead there.
 
 use super::usage::{Changes, Context};
-use crate::ir::{Effects, Expr, Op, Stmt, StmtKind, Type, ends_in_jump};
+use crate::ir::{Effects, Expr, Op, Stmt, StmtKind, Type, VarId, ends_in_jump};
 
 /// Older facts are forgotten, so that a long method costs no more for each statement than a short one.
 const MAX_FACTS: usize = 48;
@@ -95,7 +95,10 @@ fn is_repeatable(expr: &Expr, cx: &Context<'_>) -> bool {
 fn learn(target: &Expr, value: &Expr, facts: &mut Vec<Fact>, cx: &Context<'_>) {
     let Some(variable) = target.as_var().filter(|_| !value.any(&|part| part.op == target.op)) else { return };
     let is_declared = cx.variables[variable.0].is_declared;
-    if value.is_slot() || value.is_fixed() {
+    let is_named = |variable: VarId| !cx.variables[variable.0].name.is_empty();
+    if value.ty == target.ty && is_named(variable) && value.as_var().is_some_and(|source| !is_named(source)) {
+        add(facts, value, target.clone());
+    } else if value.is_slot() || value.is_fixed() {
         // A variable that the source declares stays in sight, unless it only steers.
         if (!is_declared || value.bool_value().is_some()) && (value.ty == target.ty || value.is_object()) {
             add(facts, target, value.clone());

@@ -7,9 +7,8 @@
 
 use super::graph::{CallGraph, Callee, callee};
 use super::usage::reads;
-use crate::ir::{Base, Check, Effects, Expr, Label, Method, MethodId, Module, Op, Passing, Stmt, StmtKind, Type, VarId};
-use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use crate::ir::{Base, Check, Effects, Expr, Method, MethodId, Module, Op, Passing, Stmt, StmtKind, Type};
+use super::liveness::{Backwards, Live, Liveness};
 
 pub(super) fn guard(module: &mut Module) {
     let leads_back = CallGraph::whole(module).cycles();
@@ -31,73 +30,56 @@ fn needs_guard(module: &Module, id: MethodId, reenters: &impl Fn(&Expr) -> bool)
     let has = |is_wanted: &dyn Fn(&Expr) -> bool| method.body.iter().any(|stmt| stmt.any(&|stmt| stmt.exprs().any(|expr| expr.any(&is_wanted))));
     // An unmarked method assigns its own parameters one by one when it calls itself.
     let calls_itself = method.parameters.len() > 1 && has(&|expr| matches!(callee(module, expr), Some(Callee::Method(own)) if own == id));
-    let returned = method.parameters.iter().filter(|(_, passing)| *passing != Passing::Value).map(|(variable, _)| *variable).collect();
-    let mut liveness = Liveness { reenters, returned, targets: FxHashMap::default(), is_exposed: false };
     calls_itself || (has(reenters) && {
-        liveness.block(&method.body, liveness.returned.clone());
-        liveness.is_exposed
+        let mut exposure = Exposure { reenters, liveness: Liveness::new(method, method.variables.len()), is_exposed: false };
+        let mut live = exposure.liveness.returned.clone();
+        exposure.block(&mut method.body.clone(), &mut live);
+        exposure.is_exposed
     })
 }
 
-type Live = BTreeSet<VarId>;
-
-struct Liveness<'l, F> {
-    reenters: &'l F,
-    returned: Live,
-    /// What is live after each loop, and at its step.
-    targets: FxHashMap<Label, (Live, Live)>,
-    /// Whether something is live across a call that re-enters.
+/// Looks for a value that is live across a call that re-enters.
+struct Exposure<'e, F> {
+    reenters: &'e F,
+    liveness: Liveness,
     is_exposed: bool,
 }
 
-impl<F: Fn(&Expr) -> bool> Liveness<'_, F> {
-    fn block(&mut self, block: &[Stmt], after: Live) -> Live {
-        block.iter().rev().fold(after, |live, stmt| self.statement(stmt, live))
+impl<F: Fn(&Expr) -> bool> Backwards for Exposure<'_, F> {
+    fn liveness(&mut self) -> &mut Liveness {
+        &mut self.liveness
     }
 
-    fn statement(&mut self, stmt: &Stmt, mut live: Live) -> Live {
-        match &stmt.kind {
-            StmtKind::Assign(target, _) => {
-                target.as_var().into_iter().for_each(|variable| _ = live.remove(&variable));
+    fn block(&mut self, block: &mut Vec<Stmt>, live: &mut Live) {
+        for stmt in block.iter_mut().rev() {
+            Liveness::pass_blocks(self, stmt, live);
+            if let StmtKind::Assign(target, _) = &stmt.kind {
+                target.as_var().into_iter().for_each(|variable| live.remove(variable.0));
                 self.is_exposed |= !target.operands.is_empty() && stmt.inputs().any(|input| input.any(self.reenters));
             }
-            StmtKind::If(_, then, otherwise) => live = &self.block(then, live.clone()) | &self.block(otherwise, live),
-            // Whatever a loop reads before it writes is found in one round, and a second spreads it.
-            StmtKind::Loop(label, body, step) => {
-                let mut start = Live::new();
-                for round in 0..2 {
-                    let at_step = self.block(step, start);
-                    self.targets.insert(*label, (live.clone(), at_step.clone()));
-                    start = self.block(body, at_step);
-                    if self.is_exposed || (round == 0 && !stmt.any(&|stmt| stmt.exprs().any(|expr| expr.any(self.reenters)))) {
-                        break;
-                    }
-                }
-                live = start;
-            }
-            StmtKind::Break(label) => live = self.targets[label].0.clone(),
-            StmtKind::Continue(label) => live = self.targets[label].1.clone(),
-            StmtKind::Return(_) => live = self.returned.clone(),
-            StmtKind::Unreachable => live.clear(),
-            StmtKind::Do(_) | StmtKind::Block(..) => {}
+            stmt.inputs().collect::<Vec<_>>().into_iter().rev().for_each(|input| self.expr(input, live));
         }
-        stmt.inputs().collect::<Vec<_>>().into_iter().rev().fold(live, |live, input| self.expr(input, live))
     }
+}
 
-    fn expr(&mut self, expr: &Expr, mut live: Live) -> Live {
+impl<F: Fn(&Expr) -> bool> Exposure<'_, F> {
+    fn expr(&mut self, expr: &Expr, live: &mut Live) {
         if !expr.any(self.reenters) {
-            reads(expr, &mut |variable| _ = live.insert(variable));
-            return live;
+            return reads(expr, &mut |variable| live.insert(variable.0));
         }
         // What the call assigns on its return need not survive it, but the way to an item must.
         for place in expr.operands.iter().filter(|operand| matches!(operand.op, Op::Ref | Op::Out)).map(|lent| &lent.operands[0]) {
-            place.as_var().into_iter().for_each(|variable| _ = live.remove(&variable));
+            place.as_var().into_iter().for_each(|variable| live.remove(variable.0));
             self.is_exposed |= !place.operands.is_empty();
         }
         let branches = matches!(expr.op, Op::And | Op::Or | Op::Select);
         let waits = !branches && expr.operands.iter().any(|operand| operand.any(self.reenters)) && expr.operands.iter().filter(|operand| !operand.is_fixed()).count() > 1;
-        self.is_exposed |= waits || ((self.reenters)(expr) && !live.is_empty());
-        expr.operands.iter().rev().fold(live, |live, operand| &self.expr(operand, live.clone()) | &if branches { live } else { Live::new() })
+        self.is_exposed |= waits || ((self.reenters)(expr) && !live.is_clear());
+        for operand in expr.operands.iter().rev() {
+            let skipped = branches.then(|| live.clone());
+            self.expr(operand, live);
+            skipped.into_iter().for_each(|skipped| live.union_with(&skipped));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! How a method uses its variables.
 
-use crate::ir::{Effects, Expr, Method, Module, Op, Passing, Stmt, VarId, Variable};
+use crate::ir::{Effects, Expr, Method, Module, Op, Passing, Stmt, Type, VarId, Variable};
 
 /// What a pass over one method's body needs beside it.
 pub(super) struct Context<'c> {
@@ -40,6 +40,11 @@ pub(super) fn count(body: &[Stmt], variables: usize) -> Vec<Usage> {
 }
 
 impl Context<'_> {
+    pub(super) fn add_variable(&mut self, name: &str, ty: Type) -> Expr {
+        self.variables.push(Variable { name: name.into(), ty, is_declared: false });
+        Op::Var(VarId(self.variables.len() - 1)).leaf(ty)
+    }
+
     /// Counts the caller too: it writes the parameters, and reads those that go back to it.
     pub(super) fn usages(&self, body: &[Stmt]) -> Vec<Usage> {
         let mut usages = count(body, self.variables.len());

@@ -18,22 +18,30 @@ type Path<'b> = Vec<(&'b [Stmt], usize)>;
 
 impl Declarations {
     pub(super) fn of(method: &Method) -> Self {
+        let outs: Vec<VarId> = method.parameters.iter().filter(|(_, passing)| *passing == Passing::Out).map(|(variable, _)| *variable).collect();
+        let given = method.parameters.iter().filter(|(_, passing)| *passing != Passing::Out).map(|(variable, _)| *variable).collect();
+        let mut flow = Flow { outs, at_breaks: FxHashMap::default(), at_steps: FxHashMap::default(), unassigned: FxHashSet::default() };
+        let end = flow.block(&method.body, Some(given));
+        flow.leave(end.as_ref());
+
         let mut homes: Vec<Option<(Path<'_>, usize)>> = vec![None; method.variables.len()];
         find_homes(&method.body, &mut Vec::new(), &mut homes);
         method.parameters.iter().for_each(|(variable, _)| homes[variable.0] = None);
         let (mut before, mut spans) = (FxHashMap::<_, Vec<_>>::default(), vec![0; homes.len()]);
-        for (variable, home) in homes.iter().enumerate() {
+        for (variable, home) in homes.iter_mut().enumerate() {
+            // What is read before it is surely assigned may be left from the round before.
+            if let Some((path, last)) = home.as_mut().filter(|_| flow.unassigned.contains(&VarId(variable)))
+                && let Some(depth) = path[..path.len() - 1].iter().position(|(block, position)| matches!(block[*position].kind, StmtKind::Loop(..)))
+            {
+                path.truncate(depth + 1);
+                *last = path[depth].1;
+            }
             if let Some((&(block, first), last)) = home.as_ref().and_then(|(path, last)| Some((path.last()?, last))) {
                 before.entry(std::ptr::from_ref(&block[first])).or_default().push(VarId(variable));
                 spans[variable] = last - first;
             }
         }
 
-        let outs: Vec<VarId> = method.parameters.iter().filter(|(_, passing)| *passing == Passing::Out).map(|(variable, _)| *variable).collect();
-        let given = method.parameters.iter().filter(|(_, passing)| *passing != Passing::Out).map(|(variable, _)| *variable).collect();
-        let mut flow = Flow { outs, at_breaks: FxHashMap::default(), at_steps: FxHashMap::default(), unassigned: FxHashSet::default() };
-        let end = flow.block(&method.body, Some(given));
-        flow.leave(end.as_ref());
         Self { before, spans, needs_default: flow.unassigned, reaches_end: end.is_some() }
     }
 

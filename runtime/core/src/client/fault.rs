@@ -41,7 +41,7 @@ impl fmt::Display for Fault {
 }
 
 /// Unwinds a caller of a halted behaviour, whose result nothing can stand in for.
-struct AlreadyHalted;
+struct AlreadyHalted(ComponentId);
 
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
@@ -101,8 +101,8 @@ impl Client {
     #[cold]
     fn halt(&mut self, entered: Option<ComponentId>, panic: &(dyn Any + Send)) {
         let frames = calls::take_broken_chain();
-        if panic.is::<AlreadyHalted>() {
-            return tape::fault(None);
+        if let Some(&AlreadyHalted(callee)) = panic.downcast_ref() {
+            return tape::fault(callee, None);
         }
         let culprit = frames.iter().rev().find_map(|frame| frame.behaviour).or(entered);
         if let Some(culprit) = culprit {
@@ -119,14 +119,14 @@ impl Client {
             location: LOCATION.take(),
             chain: frames.iter().map(|frame| frame.method).collect(),
         };
-        tape::fault(culprit.map(|culprit| (&fault, culprit)));
+        culprit.into_iter().for_each(|culprit| tape::fault(culprit, Some(&fault)));
         self.journal.push(Note::Fault(Box::new(fault)));
     }
 
     #[inline]
     pub(crate) fn expect_running(&self, behaviour: ComponentId) {
         if self.scene[behaviour].halted {
-            panic::resume_unwind(Box::new(AlreadyHalted));
+            panic::resume_unwind(Box::new(AlreadyHalted(behaviour)));
         }
     }
 }

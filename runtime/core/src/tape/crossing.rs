@@ -144,21 +144,20 @@ fn leave() {
     });
 }
 
-/// A fault has been caught. It is `None` if its cause was a call of a halted behaviour.
-pub(crate) fn fault(fault: Option<(&Fault, ComponentId)>) {
+/// A fault has been caught. It is `None` if the culprit was called after it had halted.
+pub(crate) fn fault(ComponentId(culprit): ComponentId, fault: Option<&Fault>) {
     /// Udon has no such faults, or has them at another moment.
     const OF_THE_SIMULATOR: [&str; 4] = ["overflow", "was never set", "has been destroyed", "endless?"];
     if !is_on() {
         return;
     }
-    let details = fault.map_or("null,false,\"\",\"\"".to_owned(), |(fault, culprit)| {
-        let Fault { message, location, .. } = fault;
+    let details = fault.map_or("false,null,null".to_owned(), |Fault { message, location, .. }| {
         let is_panic = !OF_THE_SIMULATOR.iter().any(|words| message.contains(words));
-        format!("{},{is_panic},{},{}", culprit.0, Text(message), Text(location.as_deref().unwrap_or_default()))
+        format!("{is_panic},{},{}", Text(message), Text(location.as_deref().unwrap_or_default()))
     });
     TAPE.with_borrow_mut(|tape| {
         let depth = tape.depth;
         tape.offered.clear();
-        tape.write(format_args!("\"fault\",{depth},{details}"));
+        tape.write(format_args!("\"fault\",{depth},{culprit},{details}"));
     });
 }

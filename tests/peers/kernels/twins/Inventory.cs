@@ -18,9 +18,11 @@ namespace Sanuki.Kernels
             _count = 0;
             for (int item = 0; item < length; item++)
             {
-                if (!owned[item]) continue;
-                _words[item >> 5] |= 1 << item;
-                _count++;
+                if (owned[item])
+                {
+                    _words[item >> 5] |= 1 << item;
+                    _count++;
+                }
             }
         }
     }
