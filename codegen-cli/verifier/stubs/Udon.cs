@@ -60,6 +60,8 @@ namespace UnityEngine
 
     public partial struct Mathf
     {
+        public static float Floor(float value) => throw null;
+        public static float Ceil(float value) => throw null;
         public static int Clamp(int value, int least, int most) => throw null;
     }
 }

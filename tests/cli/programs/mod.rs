@@ -18,7 +18,7 @@ fn random_programs_do_the_same_in_both_languages() {
     let seeds = env::var("PROGRAMS").unwrap_or("0..300".to_owned());
     let (first, end) = seeds.split_once("..").unwrap();
     let seeds: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap()).collect();
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("programs-{first}"));
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(folder.join("Cargo.toml"), manifest("programs", "[workspace]")).unwrap();
     fs::copy(checkout().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
@@ -29,7 +29,7 @@ fn random_programs_do_the_same_in_both_languages() {
         fs::write(folder.join("world.toml"), seeds.iter().map(|seed| format!("[objects.P{seed}.P{seed}]\n")).collect::<String>()).unwrap();
         let report = verify(&folder, &["--runs", "1", "--seconds", "20", "--costs"]).success();
         assert!(!report.contains("cut short"), "{report}");
-        assert!(seeds.iter().all(|seed| report.contains(&format!(" P{seed}.Run\n"))), "{report}");
+        assert!(seeds.iter().all(|seed| report.contains(&format!(" P{seed}.TsStart\n"))), "{report}");
         println!("{seeds:?}\n{}", report.split("\n\n").next().unwrap());
     }
 }

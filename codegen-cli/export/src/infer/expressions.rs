@@ -18,6 +18,8 @@ impl Infer<'_, '_> {
         let found = match expr {
             Paren(inner) => return self.coerced(&inner.expr, expected),
             Group(inner) => return self.coerced(&inner.expr, expected),
+            // The branches may give a list, which is iterated over once they have joined.
+            Block(_) | If(_) | Match(_) | Loop(_) if expected.is(Con::Iter) => self.expr(expr)?,
             Const(inner) => return self.block(&inner.block, expected),
             Block(block) => return self.labelled_block(block, expected),
             If(branch) => return self.branch(branch, expected),

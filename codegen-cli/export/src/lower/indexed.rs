@@ -38,7 +38,7 @@ impl Iter {
 impl Lower<'_, '_> {
     fn least(&mut self, left: Expr, right: Expr) -> Expr {
         let (is_less, (a, b)) = (self.compare_numbers(Comparison::Lt, left.clone(), right.clone()), (self.bounds(&left), self.bounds(&right)));
-        self.bounded(is_less.select(left, right), Bounds(0, a.1.min(b.1)))
+        self.bounded(is_less.select(left, right), Bounds(a.0.min(b.0), a.1.min(b.1)))
     }
 
     /// How many items an indexed iterator has, unless they are endless.
@@ -57,6 +57,9 @@ impl Lower<'_, '_> {
                 let count = end.binary(Arithmetic::Sub, start);
                 let count = if is_small { count } else { self.temporary(count) };
                 let count = if is_small { count } else { self.saturate(count) };
+                let count = self.temporary(count);
+                let is_at_limit = *is_inclusive && difference.1 >= i32::MAX.into();
+                let count = if is_at_limit { self.least(count.clone(), Expr::int((i32::MAX - 1).into(), count.ty)) } else { count };
                 let count = self.temporary(count.plus(i128::from(*is_inclusive)));
                 let count = if count.ty == Type::INT { crate::ir::Op::Retype.on(Type::SIZE, [count]) } else { count };
                 if difference.0 >= 0 && is_small { count } else { has_items.select(count, Expr::size(0)) }

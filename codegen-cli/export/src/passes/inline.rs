@@ -9,11 +9,10 @@ const WINDOW: usize = 40;
 const MAX_NODES: usize = 28;
 
 pub(super) fn run(body: &mut Vec<Stmt>, cx: &mut Context<'_>) {
-    let usages = cx.usages(body);
-    block(body, &usages, cx);
+    block(body, &mut cx.usages(body), cx);
 }
 
-fn block(body: &mut Vec<Stmt>, usages: &[Usage], cx: &mut Context<'_>) {
+fn block(body: &mut Vec<Stmt>, usages: &mut [Usage], cx: &mut Context<'_>) {
     let mut done: Vec<Stmt> = Vec::with_capacity(body.len());
     for mut stmt in body.drain(..) {
         stmt.blocks_mut().for_each(|inner| block(inner, usages, cx));
@@ -55,7 +54,7 @@ fn lend_directly(copy: &Stmt, before: &mut [Stmt], usages: &[Usage], cx: &Contex
 }
 
 /// Turns `t = ..; x = t;` into `x = ..;`, where `t` is built up over several statements.
-fn coalesce(copy: &Stmt, before: &mut [Stmt], usages: &[Usage], cx: &mut Context<'_>) -> bool {
+fn coalesce(copy: &Stmt, before: &mut [Stmt], usages: &mut [Usage], cx: &mut Context<'_>) -> bool {
     let StmtKind::Assign(target, source) = &copy.kind else { return false };
     let (Some(to), Some(from)) = (target.as_var(), source.as_var()) else { return false };
     if usages[from.0] == Usage::ONCE && before.last().is_some_and(|last| matches!(&last.kind, StmtKind::Assign(own, _) if own == source)) {
@@ -82,6 +81,8 @@ fn coalesce(copy: &Stmt, before: &mut [Stmt], usages: &[Usage], cx: &mut Context
     if usages[from.0].reads > 1 && !matches!(&before[first].kind, StmtKind::Assign(own, value) if own == source && !value.any(&|part| part.op == source.op)) {
         return false;
     }
+    let Usage { reads, writes } = std::mem::take(&mut usages[from.0]);
+    usages[to.0] = Usage { reads: usages[to.0].reads + reads - 1, writes: usages[to.0].writes + writes - 1 };
     if cx.variables[to.0].name.is_empty() {
         cx.variables[to.0].name = cx.variables[from.0].name.clone();
     }

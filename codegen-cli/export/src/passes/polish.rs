@@ -83,9 +83,10 @@ fn for_each(looped: &mut Stmt, before: &mut Vec<Stmt>, usages: &[Usage], method:
     }
 
     let (each, at) = (Op::Each.exactly(read.ty, [array]), test.at);
+    let inside = usage::count(body, method.variables.len());
     let is_length_needed = usage(&ends[1]) != Some(Usage::ONCE);
     match &mut body[1].kind {
-        StmtKind::Assign(item, value) if *value == read && item.as_var().is_some_and(|item| !method.variables[item.0].name.is_empty()) && usage(item).is_some_and(|item| item.writes == 1) => {
+        StmtKind::Assign(item, value) if *value == read && item.as_var().is_some_and(|item| !method.variables[item.0].name.is_empty()) && item.as_var().is_some_and(|item| usages[item.0].writes == 1 && usages[item.0] == inside[item.0]) => {
             *value = each;
             body.remove(0);
         }
