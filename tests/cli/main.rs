@@ -103,6 +103,14 @@ impl Scratch {
         fs::read_to_string(self.path().join(path)).unwrap()
     }
 
+    /// The files below a folder, in order, with `/` in their paths.
+    fn files(&self, folder: &str) -> Vec<String> {
+        let top = self.path().join(folder);
+        let entries = walkdir::WalkDir::new(&top).sort_by_file_name().into_iter().map(Result::unwrap);
+        let path = |entry: walkdir::DirEntry| entry.path().strip_prefix(&top).unwrap().to_str().unwrap().replace('\\', "/");
+        entries.filter(|entry| entry.file_type().is_file()).map(path).collect()
+    }
+
     /// Keeps cargo to the versions that the checkout has downloaded.
     fn pin_versions(&self, folder: &str) {
         fs::copy(checkout().join("Cargo.lock"), self.path().join(folder).join("Cargo.lock"))

@@ -117,6 +117,14 @@ pub(crate) struct Variable {
     pub(crate) ty: Type,
     /// Whether the source declares it with `let`, so that a reader will look for it.
     pub(crate) is_declared: bool,
+    /// Whether it is `mut` there.
+    pub(crate) is_mutable: bool,
+}
+
+impl Variable {
+    pub(crate) fn new(name: &str, ty: Type) -> Self {
+        Self { name: name.into(), ty, is_declared: false, is_mutable: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,7 +188,7 @@ impl Method {
     }
 
     pub(crate) fn add_variable(&mut self, name: &str, ty: Type) -> Expr {
-        self.variables.push(Variable { name: name.into(), ty, is_declared: false });
+        self.variables.push(Variable::new(name, ty));
         Op::Var(VarId(self.variables.len() - 1)).leaf(ty)
     }
 }

@@ -123,7 +123,7 @@ impl Lower<'_, '_> {
     }
 
     pub(super) fn variable(&mut self, name: &str, ty: Type) -> Expr {
-        self.unit.variables.push(Variable { name: name.into(), ty, is_declared: false });
+        self.unit.variables.push(Variable::new(name, ty));
         self.unit.fixed.push(None);
         Op::Var(VarId(self.unit.variables.len() - 1)).leaf(ty)
     }

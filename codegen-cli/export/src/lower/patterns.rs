@@ -181,6 +181,7 @@ impl Lower<'_, '_> {
         for (slot, part) in self.layout(&local.ty)?.iter().zip(&value).filter(|_| !local.name.is_empty()) {
             let Part::Leaf(leaf) = part else { continue };
             let Some(variable) = leaf.as_var().map(|id| &mut self.unit.variables[id.0]) else { continue };
+            variable.is_mutable |= local.is_mutable;
             let is_declared = is_declared && !self.frame.is_library;
             if !variable.is_declared && (variable.name.is_empty() || !self.frame.is_library) && &*local.name != "self" {
                 (variable.name, variable.is_declared) = (join_names(&local.name, &slot.name), is_declared);

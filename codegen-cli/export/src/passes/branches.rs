@@ -25,15 +25,27 @@ fn thread_within(body: &mut Vec<Stmt>, usages: &[Usage]) -> bool {
     let mut has_moved = false;
     for mut stmt in std::mem::take(body) {
         stmt.blocks_mut().for_each(|inner| has_moved |= thread_within(inner, usages));
+        let test = as_branch(&stmt);
         if let Some(copies) = flattened(&stmt, usages) {
             body.extend(copies);
-        } else if !body.last_mut().is_some_and(|setter| thread(setter, &stmt, usages)) {
+        } else if !body.last_mut().is_some_and(|setter| thread(setter, test.as_ref().unwrap_or(&stmt), usages)) {
             body.push(stmt);
             continue;
         }
         has_moved = true;
     }
     has_moved
+}
+
+/// `x = flag ? a : b`, or such a `return`, as an `if`.
+fn as_branch(stmt: &Stmt) -> Option<Stmt> {
+    let choice = stmt.inputs().last().filter(|value| value.op == Op::Select && value.operands[0].as_var().is_some())?;
+    let branch = |value: &Expr| match &stmt.kind {
+        StmtKind::Assign(target, _) if target.is_slot() => Some(vec![StmtKind::Assign(target.clone(), value.clone()).at(stmt.at)]),
+        StmtKind::Return(_) => Some(vec![StmtKind::Return(Some(value.clone())).at(stmt.at)]),
+        _ => None,
+    };
+    Some(StmtKind::If(choice.operands[0].clone(), branch(&choice.operands[1])?, branch(&choice.operands[2])?).at(stmt.at))
 }
 
 /// A branch that only makes an `Option` of what is at hand needs no branch: the flag is the condition,
@@ -80,6 +92,15 @@ fn merge(stmt: Stmt, done: &mut Vec<Stmt>) {
     if then.is_empty() || (condition.op == Op::Not && !otherwise.is_empty() && !ends_in_jump(&then)) {
         (condition, then, otherwise) = (condition.not(), otherwise, then);
     }
+    // Two tests of one flag in a row are one.
+    if let Some(Stmt { kind: StmtKind::If(earlier, first, second), .. }) = done.last_mut()
+        && *earlier == condition
+        && condition.as_var().is_some()
+        && !first.iter().chain(&*second).any(|stmt| stmt.mentions(&condition))
+    {
+        first.append(&mut then);
+        return second.append(&mut otherwise);
+    }
     let kind = match (&mut then[..], &mut otherwise[..]) {
         ([Stmt { kind: StmtKind::Assign(target, a), .. }], [Stmt { kind: StmtKind::Assign(other, b), .. }]) if target == other && target.is_slot() && is_small([&condition, a, b]) => {
             StmtKind::Assign(target.take(), condition.select(a.take(), b.take()))
@@ -105,19 +126,21 @@ fn merge(stmt: Stmt, done: &mut Vec<Stmt>) {
             return *earlier = Op::Or.on(Type::BOOL, [earlier.take(), condition]);
         }
         // `flag = false; if (c) flag = true;`
-        ([Stmt { kind: StmtKind::Assign(flag, a), .. }], [])
-            if let Some(Stmt { kind: StmtKind::Assign(same, b), .. }) = done.last_mut()
-                && same == flag
-                && flag.as_var().is_some()
-                && a.bool_value().is_some()
-                && b.bool_value().is_some()
-                && !condition.any(&|part| part.op == flag.op) =>
-        {
-            return *b = condition.select(a.take(), b.take());
+        ([Stmt { kind: StmtKind::Assign(flag, a), .. }], []) if a.bool_value().is_some() && let Some(position) = preset(flag, &condition, done) => {
+            let before = done.remove(position).inputs().cloned().next().unwrap_or(Expr::bool(false));
+            StmtKind::Assign(flag.take(), condition.select(a.take(), before))
         }
         _ => StmtKind::If(condition, then, otherwise),
     };
     done.push(kind.at(at));
+}
+
+/// The statement, shortly before a test, that gives a flag a constant which nothing has read yet.
+fn preset(flag: &Expr, test: &Expr, done: &[Stmt]) -> Option<usize> {
+    let mut recent = done.iter().enumerate().rev().take(4).take_while(|(_, stmt)| matches!(stmt.kind, StmtKind::Assign(..)));
+    let (position, stmt) = recent.find(|(_, stmt)| stmt.mentions(flag))?;
+    let is_preset = matches!(&stmt.kind, StmtKind::Assign(target, value) if target == flag && value.bool_value().is_some());
+    (is_preset && flag.as_var().is_some() && !test.any(&|part| part.op == flag.op)).then_some(position)
 }
 
 /// Turns `if (c) return a; return b;` into one `return`.

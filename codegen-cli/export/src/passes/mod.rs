@@ -47,18 +47,21 @@ pub(crate) fn run(module: &mut Module) {
 
 fn improve(module: &mut Module, id: MethodId) {
     edit(module, id, tidy);
-    let mut has_changed = false;
-    for replace in [counted::search, growth::reserve, counted::unroll] {
-        edit(module, id, |body, cx| has_changed |= counted::rewrite(body, cx, replace));
-    }
-    if has_changed {
-        edit(module, id, tidy);
-    }
     let before = size(&module[id].body);
+    edit(module, id, |body, cx| {
+        if counted::rewrite(body, cx, counted::unroll) {
+            tidy(body, cx);
+        }
+    });
     jumps::reduce(&mut module[id]);
-    if size(&module[id].body) != before {
-        edit(module, id, tidy);
-    }
+    edit(module, id, |body, cx| {
+        if size(body) != before {
+            tidy(body, cx);
+        }
+        if counted::rewrite(body, cx, counted::search) | counted::rewrite(body, cx, growth::reserve) {
+            tidy(body, cx);
+        }
+    });
 }
 
 fn edit(module: &mut Module, id: MethodId, pass: impl FnOnce(&mut Vec<Stmt>, &mut Context<'_>)) {

@@ -96,7 +96,7 @@ fn learn(target: &Expr, value: &Expr, facts: &mut Vec<Fact>, cx: &Context<'_>) {
     let Some(variable) = target.as_var().filter(|_| !value.any(&|part| part.op == target.op)) else { return };
     let is_declared = cx.variables[variable.0].is_declared;
     let is_named = |variable: VarId| !cx.variables[variable.0].name.is_empty();
-    if value.ty == target.ty && is_named(variable) && value.as_var().is_some_and(|source| !is_named(source)) {
+    if value.ty == target.ty && is_named(variable) && cx.variables[variable.0].is_mutable && value.as_var().is_some_and(|source| !is_named(source)) {
         add(facts, value, target.clone());
     } else if value.is_slot() || value.is_fixed() {
         // A variable that the source declares stays in sight, unless it only steers.

@@ -41,7 +41,7 @@ pub(super) fn count(body: &[Stmt], variables: usize) -> Vec<Usage> {
 
 impl Context<'_> {
     pub(super) fn add_variable(&mut self, name: &str, ty: Type) -> Expr {
-        self.variables.push(Variable { name: name.into(), ty, is_declared: false });
+        self.variables.push(Variable::new(name, ty));
         Op::Var(VarId(self.variables.len() - 1)).leaf(ty)
     }
 
