@@ -42,7 +42,11 @@ fn read(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
 
 pub fn write(package: &Package, folder: &Path) -> Result<Changes, Failure> {
     fs::create_dir_all(folder).map_err(cannot("create", folder))?;
-    let lock = fs::File::options().append(true).create(true).open(folder.join(LOCK)).map_err(cannot("write to", folder))?;
+    let lock = fs::File::options()
+        .append(true)
+        .create(true)
+        .open(folder.join(LOCK))
+        .map_err(cannot("write to", folder))?;
     lock.lock().map_err(cannot("lock", folder))?;
 
     let before = read_list(package, folder)?;
@@ -59,25 +63,34 @@ pub fn write(package: &Package, folder: &Path) -> Result<Changes, Failure> {
 
     let (staging, unwritable) = (folder.join(STAGING), cannot("write to", folder));
     let list = |files: BTreeSet<String>| {
-        let list = List { format: FORMAT, note: MARK.to_owned(), package: package.name.clone(), files };
+        let list =
+            List { format: FORMAT, note: MARK.to_owned(), package: package.name.clone(), files };
         fs::write(staging.join(LIST), serde_json::to_string_pretty(&list)? + "\n")?;
         fs::rename(staging.join(LIST), folder.join(LIST))
     };
     let replace = || {
         fs::create_dir_all(&staging)?;
-        changed.iter().enumerate().try_for_each(|(number, file)| fs::write(staging.join(number.to_string()), &file.text))?;
+        changed.iter().enumerate().try_for_each(|(number, file)| {
+            fs::write(staging.join(number.to_string()), &file.text)
+        })?;
         // Should this stop halfway, the next export still knows every file.
         list(&before | &files)?;
         // First, since a name may have changed only in its case.
         let removed = remove_stale(&(&before - &files), folder)?;
-        let folders: BTreeSet<_> = changed.iter().filter_map(|file| Path::new(&file.path).parent()).collect();
+        let folders: BTreeSet<_> =
+            changed.iter().filter_map(|file| Path::new(&file.path).parent()).collect();
         folders.into_iter().try_for_each(|inner| fs::create_dir_all(folder.join(inner)))?;
-        changed.iter().enumerate().try_for_each(|(number, file)| fs::rename(staging.join(number.to_string()), folder.join(&file.path)))?;
+        changed.iter().enumerate().try_for_each(|(number, file)| {
+            fs::rename(staging.join(number.to_string()), folder.join(&file.path))
+        })?;
         list(files.clone()).map(|()| removed)
     };
     let removed = replace();
     let cleared = fs::remove_dir_all(&staging);
-    Ok(Changes { written: changed.len(), removed: removed.and_then(|removed| cleared.map(|()| removed)).map_err(unwritable)? })
+    Ok(Changes {
+        written: changed.len(),
+        removed: removed.and_then(|removed| cleared.map(|()| removed)).map_err(unwritable)?,
+    })
 }
 
 /// The files of the last export to this folder.
@@ -88,17 +101,35 @@ fn read_list(package: &Package, folder: &Path) -> Result<BTreeSet<String>, Failu
     }
     let path = folder.join(LIST);
     let Some(bytes) = read(&path)? else { return Ok(BTreeSet::new()) };
-    let damaged = |cause: &dyn std::fmt::Display| Failure::with_help(format!("{} is damaged: {cause}", path.display()), "restore it, or export to an empty folder");
+    let damaged = |cause: &dyn std::fmt::Display| {
+        Failure::with_help(
+            format!("{} is damaged: {cause}", path.display()),
+            "restore it, or export to an empty folder",
+        )
+    };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let Version { format } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     if format > FORMAT {
-        return Err(Failure::with_help(format!("{} was exported in format {format}, and this sanuki knows {FORMAT}", folder.display()), "update sanuki"));
+        return Err(Failure::with_help(
+            format!(
+                "{} was exported in format {format}, and this sanuki knows {FORMAT}",
+                folder.display()
+            ),
+            "update sanuki",
+        ));
     }
     let list: List = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     if list.package != package.name {
-        return Err(Failure::with_help(format!("{} has the package `{}` in it", folder.display(), list.package), "give each world a folder of its own"));
+        return Err(Failure::with_help(
+            format!("{} has the package `{}` in it", folder.display(), list.package),
+            "give each world a folder of its own",
+        ));
     }
-    match list.files.iter().find(|file| !Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))) {
+    match list
+        .files
+        .iter()
+        .find(|file| !Path::new(file).components().all(|part| matches!(part, Component::Normal(_))))
+    {
         Some(file) => Err(damaged(&format_args!("{file:?} is outside the package"))),
         None => Ok(list.files),
     }
@@ -109,11 +140,18 @@ fn needs_writing(file: &File, path: &Path, is_listed: bool) -> Result<bool, Fail
     let text = String::from_utf8_lossy(&present);
     match &file.kind {
         // Git may have changed the line endings.
-        FileKind::Generated if text.trim_start_matches('\u{feff}').lines().eq(file.text.lines()) => Ok(false),
+        FileKind::Generated
+            if text.trim_start_matches('\u{feff}').lines().eq(file.text.lines()) =>
+        {
+            Ok(false)
+        }
         FileKind::Generated if is_generated(&present) => Ok(true),
         FileKind::Shared(guid) if text.contains(guid) => Ok(false),
         FileKind::Shared(_) if is_listed => Ok(true),
-        _ => Err(Failure::with_help(format!("{} exists, and sanuki did not generate it", path.display()), "export to a folder of the package's own, or remove that file first")),
+        _ => Err(Failure::with_help(
+            format!("{} exists, and sanuki did not generate it", path.display()),
+            "export to a folder of the package's own, or remove that file first",
+        )),
     }
 }
 

@@ -1,8 +1,8 @@
 //! A world as the CLI reads it, without compiling anything.
 
-use sanuki_export::Manifest;
 use sanuki_core::wiring::{self, Wiring};
 use sanuki_core::{Diagnostic, Place, SourceFile};
+use sanuki_export::Manifest;
 use sanuki_source::Failure;
 use sanuki_source::Project;
 use sanuki_source::Sources;
@@ -65,7 +65,9 @@ pub fn manifest(project: &Project) -> Result<Manifest, Failure> {
     }
     let package = project.package(project.world);
     let settings: Option<Settings> = serde_json::from_value(package.metadata["sanuki"].clone())
-        .map_err(|error| Failure::new(format!("[package.metadata.sanuki] in {}: {error}", package.manifest_path)))?;
+        .map_err(|error| {
+            Failure::new(format!("[package.metadata.sanuki] in {}: {error}", package.manifest_path))
+        })?;
     Ok(Manifest {
         name: package.name.to_string(),
         version: package.version.to_string(),

@@ -106,8 +106,11 @@ impl Scratch {
     /// The files below a folder, in order, with `/` in their paths.
     fn files(&self, folder: &str) -> Vec<String> {
         let top = self.path().join(folder);
-        let entries = walkdir::WalkDir::new(&top).sort_by_file_name().into_iter().map(Result::unwrap);
-        let path = |entry: walkdir::DirEntry| entry.path().strip_prefix(&top).unwrap().to_str().unwrap().replace('\\', "/");
+        let entries =
+            walkdir::WalkDir::new(&top).sort_by_file_name().into_iter().map(Result::unwrap);
+        let path = |entry: walkdir::DirEntry| {
+            entry.path().strip_prefix(&top).unwrap().to_str().unwrap().replace('\\', "/")
+        };
         entries.filter(|entry| entry.file_type().is_file()).map(path).collect()
     }
 

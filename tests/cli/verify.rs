@@ -12,8 +12,14 @@ pub fn udon_list(name: &str) -> PathBuf {
 }
 
 static EXTERNS: LazyLock<tempfile::TempPath> = LazyLock::new(|| {
-    let path = tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap().into_temp_path();
-    fs::write(&path, Outcome::of(Command::new("xz").arg("-dc").arg(udon_list("externs.txt.xz")), checkout()).success()).unwrap();
+    let path =
+        tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap().into_temp_path();
+    fs::write(
+        &path,
+        Outcome::of(Command::new("xz").arg("-dc").arg(udon_list("externs.txt.xz")), checkout())
+            .success(),
+    )
+    .unwrap();
     path
 });
 
@@ -24,8 +30,15 @@ pub fn verify(folder: &Path, options: &[&str]) -> Outcome {
 #[test]
 fn it_says_that_it_needs_dotnet() {
     let folders = env::split_paths(&env::var_os("PATH").unwrap()).collect::<Vec<_>>();
-    let without = env::join_paths(folders.iter().filter(|folder| !folder.join("dotnet").with_extension(env::consts::EXE_EXTENSION).exists())).unwrap();
-    let error = Outcome::of(Command::new(env!("CARGO_BIN_EXE_sanuki")).arg("verify").env("PATH", without), &fixture("round-clock")).failure();
+    let without = env::join_paths(folders.iter().filter(|folder| {
+        !folder.join("dotnet").with_extension(env::consts::EXE_EXTENSION).exists()
+    }))
+    .unwrap();
+    let error = Outcome::of(
+        Command::new(env!("CARGO_BIN_EXE_sanuki")).arg("verify").env("PATH", without),
+        &fixture("round-clock"),
+    )
+    .failure();
     assert!(error.contains("needs the .NET SDK") && error.contains("dotnet-sdk"), "{error}");
 }
 
@@ -35,8 +48,15 @@ fn every_fixture_does_in_csharp_what_it_does_in_rust() {
     for entry in fs::read_dir(checkout().join("fixtures")).unwrap() {
         let folder = entry.unwrap().path();
         let is_busy = folder.ends_with("stage-stream");
-        let report = verify(&folder, &["--runs", "2", "--seconds", if is_busy { "15" } else { "120" }]).success();
-        assert!(report.contains("all on the list") && report.contains("no difference") && !report.contains("faults"), "{folder:?}: {report}");
+        let report =
+            verify(&folder, &["--runs", "2", "--seconds", if is_busy { "15" } else { "120" }])
+                .success();
+        assert!(
+            report.contains("all on the list")
+                && report.contains("no difference")
+                && !report.contains("faults"),
+            "{folder:?}: {report}"
+        );
     }
 }
 
@@ -56,15 +76,35 @@ const PLANTED: [(&str, &str, &str, &str); 12] = [
     ("Runtime/Reentry", "[RecursiveMethod]", "", "`sum` of \"Reentry\" is"),
     ("Runtime/Enums", "(int)_tier < 1", "_tier < Tier.Gold", "an ordering of enums"),
     ("Runtime/Integers", "(byte)(roll & 0xFF)", "(byte)roll", "the C# faults"),
-    ("Runtime/Floats", "share * 10f", "System.MathF.Abs(share) * 10f", "no extern `SystemMathF.__Abs__SystemSingle__SystemSingle`"),
-    ("Runtime/Lists", "last - first", "first - last", "`podium`"),
+    (
+        "Runtime/Floats",
+        "share * 10f",
+        "System.MathF.Abs(share) * 10f",
+        "no extern `SystemMathF.__Abs__SystemSingle__SystemSingle`",
+    ),
+    (
+        "Runtime/Lists",
+        "_scores[length2 - 1] - _scores[0]",
+        "_scores[0] - _scores[length2 - 1]",
+        "`podium`",
+    ),
     ("Runtime/Network", "0.5f", "5f", "the C# gives `SendCustomEventDelayedSeconds`"),
     ("Runtime/Network", "(byte)2", "2", "the C# sends (int, int, string)"),
     ("Runtime/Network", "RequestSerialization();", "", "where Rust uses `RequestSerialization`"),
-    ("Runtime/Network", "_points = value; _Announce();", "_points = value;", "the C# returns where Rust uses"),
+    (
+        "Runtime/Network",
+        "_points = value; _Announce();",
+        "_points = value;",
+        "the C# returns where Rust uses",
+    ),
     ("Runtime/Names", "private void DoToString", "public void DoToString", "any player could call"),
     ("Runtime/Loops", "_found++;", "try { _found++; } finally { }", "refuses this TryStatement"),
-    ("Editor/ApplySetup", "foreach (Component slot in slotsOf[behaviour]) Add(slot);", "order.Add(behaviour);", "disagree on the order"),
+    (
+        "Editor/ApplySetup",
+        "foreach (Component slot in slotsOf[behaviour]) Add(slot);",
+        "order.Add(behaviour);",
+        "disagree on the order",
+    ),
 ];
 
 #[test]

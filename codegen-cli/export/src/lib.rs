@@ -45,7 +45,9 @@ impl<'s> Export<'s> {
     pub fn new(sources: &'s Sources, wiring: &'s Wiring) -> Result<Self, Failure> {
         let mut program = Program::new(sources);
         let mut lower = Lower::new(&mut program);
-        for (class, _) in sources.schema.iter().filter(|(class, _)| is_translated(&sources.schema, *class)) {
+        for (class, _) in
+            sources.schema.iter().filter(|(class, _)| is_translated(&sources.schema, *class))
+        {
             lower.class(class);
         }
         for (class, name) in package::callbacks(&sources.schema, wiring) {

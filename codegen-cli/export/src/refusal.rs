@@ -22,11 +22,19 @@ pub(crate) struct Refusal {
 pub(crate) type Result<T> = std::result::Result<T, Box<Refusal>>;
 
 impl At {
-    pub(crate) fn refusal(self, message: impl Into<String>, help: impl Into<String>) -> Box<Refusal> {
+    pub(crate) fn refusal(
+        self,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Box<Refusal> {
         Box::new(Refusal { at: self, message: message.into(), help: help.into() })
     }
 
-    pub(crate) fn refuse<T>(self, message: impl Into<String>, help: impl Into<String>) -> Result<T> {
+    pub(crate) fn refuse<T>(
+        self,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Result<T> {
         Err(self.refusal(message, help))
     }
 

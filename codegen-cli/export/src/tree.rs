@@ -72,7 +72,11 @@ pub(crate) enum ExprKind {
     Assign(Box<Expr>, Box<Expr>),
     Update(Operator, Box<Expr>, Box<Expr>),
     /// A struct, a tuple or a variant. The fields are in the order of evaluation.
-    Build { variant: usize, fields: Vec<(usize, Expr)>, rest: Option<Box<Expr>> },
+    Build {
+        variant: usize,
+        fields: Vec<(usize, Expr)>,
+        rest: Option<Box<Expr>>,
+    },
     List(Vec<Expr>),
     Call(Instance, Vec<Expr>),
     Closure(Rc<Closure>),
@@ -163,7 +167,11 @@ pub(crate) enum PatKind {
     /// Holds if every one of these comparisons does.
     Compare(Vec<(Comparison, Expr)>),
     Fields(usize, Vec<(usize, Pat)>),
-    Slice { before: Vec<Pat>, rest: Option<Box<Pat>>, after: Vec<Pat> },
+    Slice {
+        before: Vec<Pat>,
+        rest: Option<Box<Pat>>,
+        after: Vec<Pat>,
+    },
     Or(Vec<Pat>),
 }
 
@@ -226,6 +234,9 @@ impl Expr {
     /// Whether it names storage, and so is not a value of its own.
     pub(crate) fn is_place(&self) -> bool {
         use ExprKind::*;
-        matches!(self.kind, Local(_) | Const(_) | Field(..) | ClassField(..) | Index(..) | Slice(..) | Deref(_))
+        matches!(
+            self.kind,
+            Local(_) | Const(_) | Field(..) | ClassField(..) | Index(..) | Slice(..) | Deref(_)
+        )
     }
 }

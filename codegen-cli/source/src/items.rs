@@ -56,6 +56,7 @@ pub struct Impl {
 }
 
 /// The kinds of [`Impl`].
+#[expect(clippy::large_enum_variant, reason = "each is boxed in the store")]
 pub enum Block {
     /// Plain Rust.
     Plain(ImplBlock),

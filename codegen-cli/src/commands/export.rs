@@ -26,7 +26,10 @@ impl Export {
             );
         }
         let (name, unchanged) = (&package.name, package.files.len() - written);
-        let summary = format!("{name} is in {} (written: {written}, unchanged: {unchanged}, removed: {removed})\n", self.out.display());
+        let summary = format!(
+            "{name} is in {} (written: {written}, unchanged: {unchanged}, removed: {removed})\n",
+            self.out.display()
+        );
         // Freeing a large world's trees takes a while, and the process is about to end.
         std::mem::forget(export);
         std::mem::forget(world);

@@ -41,23 +41,47 @@ impl Verify {
         let harness = Harness::build(&project, &sources.schema)?;
         let evidence = Export::new(&sources, &wiring)?.evidence(&world::manifest(&project)?);
 
-        let folder = tempfile::tempdir().map_err(|error| Failure::new(format!("cannot make a temporary folder: {error}")))?;
+        let folder = tempfile::tempdir()
+            .map_err(|error| Failure::new(format!("cannot make a temporary folder: {error}")))?;
         self.lay_out(evidence, folder.path())?;
         let mut record = harness.command("tape");
-        record.arg(world::file_path(&project)).args([self.runs, self.seconds, self.seed].map(|number| number.to_string()));
+        record
+            .arg(world::file_path(&project))
+            .args([self.runs, self.seconds, self.seed].map(|number| number.to_string()));
         finish(record.arg(folder.path().join("tapes")), "the world")?;
-        finish(verifier.command(folder.path())?.args(self.costs.then_some("--costs")), "the verifier")
+        finish(
+            verifier.command(folder.path())?.args(self.costs.then_some("--costs")),
+            "the verifier",
+        )
     }
 
-    fn lay_out(&self, Evidence { package, stubs, map }: Evidence, folder: &Path) -> Result<(), Failure> {
-        let read = |path: &Path| fs::read(path).map_err(|error| Failure::new(format!("cannot read {}: {error}", path.display())));
-        let mut files = vec![("stubs.cs".to_owned(), stubs.into_bytes()), ("map.json".to_owned(), map.into_bytes())];
+    fn lay_out(
+        &self,
+        Evidence { package, stubs, map }: Evidence,
+        folder: &Path,
+    ) -> Result<(), Failure> {
+        let read = |path: &Path| {
+            fs::read(path)
+                .map_err(|error| Failure::new(format!("cannot read {}: {error}", path.display())))
+        };
+        let mut files = vec![
+            ("stubs.cs".to_owned(), stubs.into_bytes()),
+            ("map.json".to_owned(), map.into_bytes()),
+        ];
         if let Some(externs) = &self.externs {
-            let list = String::from_utf8(read(externs)?).map_err(|_| Failure::with_help(format!("{} is not UTF-8 text", externs.display()), "if it is compressed, unpack it first"))?;
+            let list = String::from_utf8(read(externs)?).map_err(|_| {
+                Failure::with_help(
+                    format!("{} is not UTF-8 text", externs.display()),
+                    "if it is compressed, unpack it first",
+                )
+            })?;
             files.push(("externs.txt".to_owned(), list.into_bytes()));
         }
         for file in package.files.into_iter().filter(|file| file.path.ends_with(".cs")) {
-            let text = self.package.as_ref().map_or(Ok(file.text.into_bytes()), |package| read(&package.join(&file.path)))?;
+            let text = self
+                .package
+                .as_ref()
+                .map_or(Ok(file.text.into_bytes()), |package| read(&package.join(&file.path)))?;
             files.push((format!("package/{}", file.path), text));
         }
         let write = |(path, contents): &(String, Vec<u8>)| -> io::Result<()> {
@@ -65,12 +89,16 @@ impl Verify {
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             fs::write(path, contents)
         };
-        files.iter().try_for_each(write).map_err(|error| Failure::new(format!("cannot write to {}: {error}", folder.display())))
+        files
+            .iter()
+            .try_for_each(write)
+            .map_err(|error| Failure::new(format!("cannot write to {}: {error}", folder.display())))
     }
 }
 
 fn finish(command: &mut Command, what: &str) -> Result<(), Failure> {
-    let status = command.status().map_err(|error| Failure::new(format!("cannot run {what}: {error}")))?;
+    let status =
+        command.status().map_err(|error| Failure::new(format!("cannot run {what}: {error}")))?;
     match status.code() {
         Some(0) => Ok(()),
         Some(1) => Err(Failure::REPORTED),

@@ -118,7 +118,8 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
             }
         }
     });
-    let unmarked = class.fields.iter().filter(|field| !field.is_marked() && class.marker == Marker::Own);
+    let unmarked =
+        class.fields.iter().filter(|field| !field.is_marked() && class.marker == Marker::Own);
     let unmarked = tape::unmarked_fields(unmarked.map(|field| &field.name));
     // The classes that others extend by default have nothing for a mode to conflict with.
     let mode_check = class.extends.as_ref().map(|_| {

@@ -74,7 +74,10 @@ fn on_value(
             Entry::Function(function) => {
                 let Function { attrs, sig, body, .. } = &**function;
                 let body = crate::tape::pure_body(function, plain_members).unwrap_or(quote!(#body));
-                (quote!(#(#attrs)* #sig;), quote!(#[allow(clippy::redundant_closure_call)] #sig #body))
+                (
+                    quote!(#(#attrs)* #sig;),
+                    quote!(#[allow(clippy::redundant_closure_call)] #sig #body),
+                )
             }
             Entry::Other(item) => (quote!(), quote!(#item)),
         })

@@ -17,7 +17,9 @@ fn json(values: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
 
 fn name(form: &Form) -> &str {
     match form {
-        Form::Method(name) | Form::Property(name) | Form::Operator(name) | Form::Event(name) => name,
+        Form::Method(name) | Form::Property(name) | Form::Operator(name) | Form::Event(name) => {
+            name
+        }
         Form::Constructor => "new",
         Form::Conversion => "as",
     }
@@ -36,7 +38,12 @@ fn between(begin: TokenStream, call: TokenStream) -> TokenStream {
 }
 
 /// A call of a stand-in's body. What Udon does with an event that nothing overrides is not a call.
-pub(crate) fn crossing(form: &Form, this: &TokenStream, names: &[Ident], call: TokenStream) -> TokenStream {
+pub(crate) fn crossing(
+    form: &Form,
+    this: &TokenStream,
+    names: &[Ident],
+    call: TokenStream,
+) -> TokenStream {
     if let Form::Event(_) = form {
         return call;
     }
@@ -61,20 +68,31 @@ pub(crate) fn plain_entry(entry: &Entry, members: &[PlainMember]) -> TokenStream
     }
 }
 
-pub(crate) fn pure_body(Function { sig, body, .. }: &Function, members: &[PlainMember]) -> Option<TokenStream> {
-    let plain = members.iter().find(|plain| plain.sig.ident == sig.ident).filter(|_| sig.constness.is_none())?;
+pub(crate) fn pure_body(
+    Function { sig, body, .. }: &Function,
+    members: &[PlainMember],
+) -> Option<TokenStream> {
+    let plain = members
+        .iter()
+        .find(|plain| plain.sig.ident == sig.ident)
+        .filter(|_| sig.constness.is_none())?;
     let names = sig.inputs.iter().map(|input| match input {
         FnArg::Receiver(receiver) => Some(receiver.self_token.to_token_stream()),
-        FnArg::Typed(typed) if let Pat::Ident(pat) = &*typed.pat => Some(pat.ident.to_token_stream()),
+        FnArg::Typed(typed) if let Pat::Ident(pat) = &*typed.pat => {
+            Some(pat.ident.to_token_stream())
+        }
         FnArg::Typed(_) => None,
     });
-    let (name, arguments, output) = (name(&plain.member.form), json(names.collect::<Option<Vec<_>>>()?), &sig.output);
+    let (name, arguments, output) =
+        (name(&plain.member.form), json(names.collect::<Option<Vec<_>>>()?), &sig.output);
     Some(between(quote!(Pure::begin(#name, || #arguments)), quote!((|| #output #body)())))
 }
 
 /// Registers the constants among a block's entries.
 pub(crate) fn constants(class: &Path, entries: &[Entry], members: &[PlainMember]) -> TokenStream {
-    let is_function = |plain: &PlainMember| entries.iter().any(|entry| matches!(entry, Entry::Function(function) if function.sig.ident == plain.sig.ident));
+    let is_function = |plain: &PlainMember| {
+        entries.iter().any(|entry| matches!(entry, Entry::Function(function) if function.sig.ident == plain.sig.ident))
+    };
     let register = |PlainMember { member, sig, .. }: &PlainMember| {
         let (name, constant) = (name(&member.form), &sig.ident);
         let value = json([quote!(#class::#constant)]);
@@ -83,7 +101,10 @@ pub(crate) fn constants(class: &Path, entries: &[Entry], members: &[PlainMember]
     members.iter().filter(|plain| !is_function(plain)).map(register).collect()
 }
 
-pub(crate) fn value_type(ItemStruct { ident, fields, .. }: &ItemStruct, csharp_name: impl ToTokens) -> TokenStream {
+pub(crate) fn value_type(
+    ItemStruct { ident, fields, .. }: &ItemStruct,
+    csharp_name: impl ToTokens,
+) -> TokenStream {
     let mut fields: Vec<_> = fields.iter().zip(fields.members()).collect();
     fields.sort_by_key(|(field, _)| !matches!(field.vis, Visibility::Public(_)));
     let json = json(fields.iter().map(|(_, member)| quote!(self.#member)));
@@ -99,8 +120,14 @@ pub(crate) fn value_type(ItemStruct { ident, fields, .. }: &ItemStruct, csharp_n
 }
 
 pub(crate) fn external_enum(ItemEnum { ident, variants, .. }: &ItemEnum) -> TokenStream {
-    let (names, positions) = (variants.iter().map(|variant| &variant.ident), (0..variants.len()).map(|position| position.to_string()));
-    taped(ident, quote!(::std::string::String::from(match *self { #(Self::#names { .. } => #positions,)* })))
+    let (names, positions) = (
+        variants.iter().map(|variant| &variant.ident),
+        (0..variants.len()).map(|position| position.to_string()),
+    );
+    taped(
+        ident,
+        quote!(::std::string::String::from(match *self { #(Self::#names { .. } => #positions,)* })),
+    )
 }
 
 fn taped(ty: &Ident, json: TokenStream) -> TokenStream {
@@ -115,7 +142,8 @@ fn taped(ty: &Ident, json: TokenStream) -> TokenStream {
 
 /// Shows a class's other fields, so that their values can be checked too.
 pub(crate) fn unmarked_fields<'f>(names: impl Iterator<Item = &'f Ident>) -> Option<TokenStream> {
-    let (labels, names): (Vec<String>, Vec<&Ident>) = names.map(|name| (name.unraw().to_string(), name)).unzip();
+    let (labels, names): (Vec<String>, Vec<&Ident>) =
+        names.map(|name| (name.unraw().to_string(), name)).unzip();
     (!names.is_empty()).then(|| {
         quote! {
             fn unmarked_fields(&self, visit: &mut ::sanuki::__private::FieldVisitor<'_>) {

@@ -164,7 +164,10 @@ impl Client {
             Box::new(f64::from(number)),
             Box::new(String::new()),
         ];
-        answers.into_iter().filter(|_| self.answers.improvises).find_map(|answer| Some(*answer.downcast().ok()?))
+        answers
+            .into_iter()
+            .filter(|_| self.answers.improvises)
+            .find_map(|answer| Some(*answer.downcast().ok()?))
     }
 
     #[track_caller]

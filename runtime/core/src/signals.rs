@@ -41,8 +41,12 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
     {
         let callback = self.callback(handler);
         let seconds = ms as f32 / 1_000.0;
-        let call = self.client.cross("SendCustomEventDelayedSeconds", callback, |method| format!("{method},{}", seconds.taped()));
-        self.client.get().request(Request::Later(callback, Delay::Millis(ms.max(0).unsigned_abs())));
+        let call = self.client.cross("SendCustomEventDelayedSeconds", callback, |method| {
+            format!("{method},{}", seconds.taped())
+        });
+        self.client
+            .get()
+            .request(Request::Later(callback, Delay::Millis(ms.max(0).unsigned_abs())));
         call.end(|| ().taped());
     }
 
@@ -55,8 +59,12 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
         C: Extends<H::Class>,
     {
         let callback = self.callback(handler);
-        let call = self.client.cross("SendCustomEventDelayedFrames", callback, |method| format!("{method},{frames}"));
-        self.client.get().request(Request::Later(callback, Delay::Frames(frames.max(1).unsigned_abs())));
+        let call = self
+            .client
+            .cross("SendCustomEventDelayedFrames", callback, |method| format!("{method},{frames}"));
+        self.client
+            .get()
+            .request(Request::Later(callback, Delay::Frames(frames.max(1).unsigned_abs())));
         call.end(|| ().taped());
     }
 
@@ -90,7 +98,9 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
         C: Extends<M::Class>,
     {
         let callback = Callback { component: ComponentId(self.id), method: method.callable().id };
-        let call = self.client.cross("GetQueuedEvents", callback, |method| format!("{},{method}", self.this().taped()));
+        let call = self.client.cross("GetQueuedEvents", callback, |method| {
+            format!("{},{method}", self.this().taped())
+        });
         let count = self.client.session.queued.get(&callback).copied().unwrap_or(0);
         call.end(|| count.taped());
         count
@@ -101,8 +111,15 @@ impl Client {
     /// Tapes a call of a member that takes a method's name.
     #[inline]
     #[track_caller]
-    fn cross(&self, member: &str, callback: Callback, arguments: impl FnOnce(String) -> String) -> Crossing {
-        Crossing::begin(member, callback.component.0, || arguments(self.taped(&Value::Callback(callback))))
+    fn cross(
+        &self,
+        member: &str,
+        callback: Callback,
+        arguments: impl FnOnce(String) -> String,
+    ) -> Crossing {
+        Crossing::begin(member, callback.component.0, || {
+            arguments(self.taped(&Value::Callback(callback)))
+        })
     }
 
     #[track_caller]

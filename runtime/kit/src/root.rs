@@ -72,7 +72,10 @@ impl Root {
     /// `parent`; activates it; and constructs its behaviours. An unknown name is a fault.
     pub fn create(&mut self, name: &str, parent: Option<Link<Transform>>) -> Link<GameObject> {
         let Some(position) = self.factory_names.iter().position(|factory| factory == name) else {
-            panic!("there is no factory `{name}`; the world has: {}", self.factory_names.join(", "));
+            panic!(
+                "there is no factory `{name}`; the world has: {}",
+                self.factory_names.join(", ")
+            );
         };
         let product = self.instantiate(self.factories[position]);
         self.at(self.at(product).transform()).set_parent(parent, false);

@@ -18,14 +18,23 @@ pub fn main() -> ExitCode {
     let outcome = match (&arguments[..], number(2), number(3), number(4)) {
         ([command], ..) if command == "facts" => {
             watchdog::start("making the classes' initial values".to_owned());
-            sanuki_core::schema().facts().iter().try_for_each(|fact| writeln!(out, "{fact}")).map(|()| ExitCode::SUCCESS)
+            sanuki_core::schema()
+                .facts()
+                .iter()
+                .try_for_each(|fact| writeln!(out, "{fact}"))
+                .map(|()| ExitCode::SUCCESS)
         }
         ([command, file, ..], Some(count), Some(seconds), Some(seed)) => {
             watchdog::start(format!("seed {seed}"));
             match (World::load(file), arguments.get(5)) {
                 (Err(mistakes), _) => Ok(fail(format_args!("{mistakes}"))),
-                (Ok(world), Some(folder)) if command == "tape" => tape::record(&world, count, secs(seconds), seed, folder.as_ref()).map(|()| ExitCode::SUCCESS),
-                (Ok(world), bots) => run::run(&world, count, secs(seconds), seed, bots.is_some(), &mut out),
+                (Ok(world), Some(folder)) if command == "tape" => {
+                    tape::record(&world, count, secs(seconds), seed, folder.as_ref())
+                        .map(|()| ExitCode::SUCCESS)
+                }
+                (Ok(world), bots) => {
+                    run::run(&world, count, secs(seconds), seed, bots.is_some(), &mut out)
+                }
             }
         }
         _ => Ok(fail(format_args!(

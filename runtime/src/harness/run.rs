@@ -21,10 +21,8 @@ pub(super) fn run(
     with_bots: bool,
     out: &mut dyn Write,
 ) -> io::Result<ExitCode> {
-    let mut run = Run {
-        sim: Sim::with(world, Options::seed(seed).without_trace().tolerate_faults()),
-        out,
-    };
+    let mut run =
+        Run { sim: Sim::with(world, Options::seed(seed).without_trace().tolerate_faults()), out };
     let gap = ms(1_000.min(4_000 / players)).min(length / 2 / players as u32);
     run.sim.improvise_answers();
     if with_bots {

@@ -10,7 +10,13 @@ use std::{fs, io};
 const FEWEST_PLAYERS: usize = 3;
 const MOST_PLAYERS: usize = 5;
 
-pub(super) fn record(world: &World, runs: u64, length: Duration, first_seed: u64, folder: &Path) -> io::Result<()> {
+pub(super) fn record(
+    world: &World,
+    runs: u64,
+    length: Duration,
+    first_seed: u64,
+    folder: &Path,
+) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     (0..runs).map(|run| first_seed.wrapping_add(run)).try_for_each(|seed| {
         let tape = tape::record(|| play(world, length, seed));
@@ -30,7 +36,9 @@ fn play(world: &World, length: Duration, seed: u64) {
         let is_few = players.len() < FEWEST_PLAYERS;
         match (roll(3), players.get(roll(players.len()))) {
             (0, Some(&player)) if !is_few => sim.depart(player),
-            (1, Some(&player)) if !is_few && sim.presence(player) == Presence::Awake => sim.nap(player),
+            (1, Some(&player)) if !is_few && sim.presence(player) == Presence::Awake => {
+                sim.nap(player)
+            }
             _ if players.len() < MOST_PLAYERS => {
                 sim.admit(&player_name(admitted));
                 admitted += 1;

@@ -33,7 +33,9 @@ pub(super) fn start(activity: String) {
             let state = STATE.compare_exchange(FED, HUNGRY, Ordering::Relaxed, Ordering::Relaxed);
             idle_naps = if state == Err(HUNGRY) { idle_naps + 1 } else { 0 };
         }
-        eprintln!("error: one event has run for {LONGEST_EVENT:?} ({activity}); is a loop endless?");
+        eprintln!(
+            "error: one event has run for {LONGEST_EVENT:?} ({activity}); is a loop endless?"
+        );
         process::exit(1);
     });
 }

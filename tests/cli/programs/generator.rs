@@ -7,13 +7,31 @@ use std::sync::LazyLock;
 
 const INTEGERS: [&str; 8] = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
 const FLOATS: [&str; 2] = ["f32", "f64"];
-const OTHERS: [&str; 10] = ["i32", "bool", "char", "usize", "String", "String", "Suit", "Cell", "Card", "Shape"];
+const OTHERS: [&str; 10] =
+    ["i32", "bool", "char", "usize", "String", "String", "Suit", "Cell", "Card", "Shape"];
 const TEXTS: [&str; 16] = [
-    "", "a", "42", "-7", "+200", " 5", "2.50", "1e3", "inf", "aa b\\tc ", "ÀΣ straße", "日本語,a", "😀é", "x\\r\\ny\\n", "{0}", "4294967296",
+    "",
+    "a",
+    "42",
+    "-7",
+    "+200",
+    " 5",
+    "2.50",
+    "1e3",
+    "inf",
+    "aa b\\tc ",
+    "ÀΣ straße",
+    "日本語,a",
+    "😀é",
+    "x\\r\\ny\\n",
+    "{0}",
+    "4294967296",
 ];
 const CHARS: [char; 10] = ['a', 'Z', '7', ' ', ',', 'é', 'Σ', '語', '😀', '{'];
-const NUMBERS: [i64; 14] = [0, 1, 2, 3, 7, -1, -2, 100, 127, 255, -128, 65_536, i32::MAX as i64, i64::MIN];
-const FRACTIONS: [&str; 10] = ["0.0", "-0.0", "0.5", "2.5", "-1.5", "0.125", "0.1", "255.9", "3e9", "-1e20"];
+const NUMBERS: [i64; 14] =
+    [0, 1, 2, 3, 7, -1, -2, 100, 127, 255, -128, 65_536, i32::MAX as i64, i64::MIN];
+const FRACTIONS: [&str; 10] =
+    ["0.0", "-0.0", "0.5", "2.5", "-1.5", "0.125", "0.1", "255.9", "3e9", "-1e20"];
 
 struct Template {
     makes: &'static str,
@@ -23,7 +41,11 @@ struct Template {
 
 static TEMPLATES: LazyLock<Vec<Template>> = LazyLock::new(|| {
     let lines = include_str!("templates.txt").lines().filter(|line| !line.starts_with('#'));
-    let template = |(head, text): (&'static str, _)| Template { makes: head.trim_end_matches('!'), allows_effects: head.ends_with('!'), text };
+    let template = |(head, text): (&'static str, _)| Template {
+        makes: head.trim_end_matches('!'),
+        allows_effects: head.ends_with('!'),
+        text,
+    };
     lines.filter_map(|line| line.split_once(' ')).map(template).collect()
 });
 
@@ -87,7 +109,9 @@ fn unify(pattern: &str, ty: &str, letters: &mut Letters) -> bool {
     if let (Some((a, b)), Some((first, second))) = (pair(pattern), pair(ty)) {
         return unify(a, first, letters) && unify(b, second, letters);
     }
-    let mut inner = WRAPPERS.iter().filter_map(|(open, close)| inside(pattern, open, close).zip(inside(ty, open, close)));
+    let mut inner = WRAPPERS
+        .iter()
+        .filter_map(|(open, close)| inside(pattern, open, close).zip(inside(ty, open, close)));
     inner.next().map_or(pattern == ty, |(pattern, ty)| unify(pattern, ty, letters))
 }
 
@@ -98,7 +122,11 @@ fn show(value: &str, ty: &str) -> String {
         "f32" | "f64" => format!("format!(\"{{:.4}}\", {value})"),
         "Card" | "Shape" => format!("{value}.show()"),
         _ if let Some((a, b)) = inside(ty, "(", ")").and_then(|pair| pair.split_once(',')) => {
-            format!("({} + \"&\" + &{})", show(&format!("{value}.0"), a), show(&format!("{value}.1"), b))
+            format!(
+                "({} + \"&\" + &{})",
+                show(&format!("{value}.0"), a),
+                show(&format!("{value}.1"), b)
+            )
         }
         _ if let Some(item) = WRAPPERS.iter().find_map(|(open, close)| inside(ty, open, close)) => {
             format!("{value}.iter().map(|it| {} + \";\").collect::<String>()", show("it", item))
@@ -123,9 +151,15 @@ impl Scope {
 impl Generator {
     /// The behaviour `P<seed>`, which logs what it works out.
     pub fn program(seed: u64) -> String {
-        let mut generator = Self { seed, dice: Xoshiro256PlusPlus::seed_from_u64(seed), names: 0, functions: Vec::new() };
+        let mut generator = Self {
+            seed,
+            dice: Xoshiro256PlusPlus::seed_from_u64(seed),
+            names: 0,
+            functions: Vec::new(),
+        };
         let functions: String = (0..generator.roll(3)).map(|_| generator.function()).collect();
-        let (field, mut scope) = (generator.ty(2), Scope { depth: 4, is_method: true, ..Scope::default() });
+        let (field, mut scope) =
+            (generator.ty(2), Scope { depth: 4, is_method: true, ..Scope::default() });
         scope.declare("self.kept", &field, true);
         scope.declare("small", "i32", true);
         scope.declare("large", "i32", true);
@@ -159,7 +193,13 @@ impl Generator {
             10..15 => return format!("Vec<{}>", self.ty(depth - 1)),
             15 | 16 => return format!("Option<{}>", self.ty(depth - 1)),
             17 => return format!("[{};3]", self.ty(depth - 1)),
-            _ => return format!("({},{})", self.letter('O', &Scope::default()), self.letter('P', &Scope::default())),
+            _ => {
+                return format!(
+                    "({},{})",
+                    self.letter('O', &Scope::default()),
+                    self.letter('P', &Scope::default())
+                );
+            }
         };
         self.pick(plain).unwrap().to_owned()
     }
@@ -168,7 +208,11 @@ impl Generator {
     fn letter(&mut self, letter: char, scope: &Scope) -> String {
         loop {
             let ty = match self.pick(&scope.variables).filter(|_| self.roll(2) == 0) {
-                Some(variable) => WRAPPERS.iter().find_map(|(open, close)| inside(&variable.ty, open, close)).unwrap_or(&variable.ty).to_owned(),
+                Some(variable) => WRAPPERS
+                    .iter()
+                    .find_map(|(open, close)| inside(&variable.ty, open, close))
+                    .unwrap_or(&variable.ty)
+                    .to_owned(),
                 None => self.ty(u32::from(!scope.variables.is_empty())),
             };
             if unify(&letter.to_string(), &ty, &mut Letters::new()) {
@@ -178,12 +222,15 @@ impl Generator {
     }
 
     fn function(&mut self) -> String {
-        let (name, [first, second], result) = (self.name(&format!("f{}_", self.seed)), [self.ty(2), self.ty(1)], self.ty(2));
+        let (name, [first, second], result) =
+            (self.name(&format!("f{}_", self.seed)), [self.ty(2), self.ty(1)], self.ty(2));
         let mut scope = Scope { depth: 3, result: Some(result.clone()), ..Scope::default() };
         scope.declare("own", &first, true);
         scope.declare("(*lent)", &second, true);
         let (body, last) = (self.block(scope.clone(), 3), self.value(&result, &scope));
-        let text = format!("fn {name}(mut own: {first}, lent: &mut {second}) -> {result} {{\n{body}{last}\n}}\n");
+        let text = format!(
+            "fn {name}(mut own: {first}, lent: &mut {second}) -> {result} {{\n{body}{last}\n}}\n"
+        );
         self.functions.push(Function { name, parameters: [first, second], result });
         text
     }
@@ -199,7 +246,9 @@ impl Generator {
                     format!("let mut {name}: {ty} = {value};")
                 }
                 7 if scope.is_method => {
-                    let call = self.pick(&["self.run()", "self.invoke(self.callback(Self::run))"]).unwrap();
+                    let call = self
+                        .pick(&["self.run()", "self.invoke(self.callback(Self::run))"])
+                        .unwrap();
                     format!("if self.depth < 2 {{ self.depth += 1; {call}; }}")
                 }
                 8 | 9 if !self.functions.is_empty() => self.call(&mut scope),
@@ -208,7 +257,9 @@ impl Generator {
             };
             text.push('\n');
         }
-        for Variable { name, ty, .. } in scope.variables.iter().rev().take(if scope.is_method { 2 * length } else { 0 }) {
+        for Variable { name, ty, .. } in
+            scope.variables.iter().rev().take(if scope.is_method { 2 * length } else { 0 })
+        {
             text += &format!("{{ let line = {}; self.debug_log(line); }}\n", show(name, ty));
         }
         text
@@ -218,29 +269,55 @@ impl Generator {
         let chosen = self.roll(self.functions.len());
         let Function { name, parameters: [first, second], result } = &self.functions[chosen];
         let [function, first, second, result] = [name, first, second, result].map(String::clone);
-        let (lent, given, values) = (self.name("v"), self.name("v"), [self.value(&second, scope), self.value(&first, scope)]);
+        let (lent, given, values) = (
+            self.name("v"),
+            self.name("v"),
+            [self.value(&second, scope), self.value(&first, scope)],
+        );
         scope.declare(&lent, &second, true);
         scope.declare(&given, &result, true);
-        format!("let mut {lent}: {second} = {}; let mut {given} = {function}({}, &mut {lent});", values[0], values[1])
+        format!(
+            "let mut {lent}: {second} = {}; let mut {given} = {function}({}, &mut {lent});",
+            values[0], values[1]
+        )
     }
 
     fn value(&mut self, ty: &str, scope: &Scope) -> String {
-        let fitting: Vec<&Variable> = scope.variables.iter().filter(|variable| variable.ty == ty).collect();
+        let fitting: Vec<&Variable> =
+            scope.variables.iter().filter(|variable| variable.ty == ty).collect();
         match (self.roll(8), self.pick(&fitting)) {
-            (0, Some(Variable { name, is_mutable: true, .. })) if !scope.is_pure && INTEGERS.contains(&ty) => format!("({{ {name} = {name}.wrapping_add(1); {name} }})"),
-            (1, _) if ty == "i32" && scope.is_method && !scope.is_pure => format!("self.note({})", self.roll(100)),
-            (roll, Some(Variable { name, .. })) if roll < 4 || scope.depth == 0 => match is_copy(ty) && !name.starts_with('r') {
-                true => format!("({{ {name} }})"),
-                false => format!("{name}.clone()"),
-            },
-            (roll, _) if roll > 0 && scope.depth > 0 && let Some(value) = self.form(ty, scope) => value,
+            (0, Some(Variable { name, is_mutable: true, .. }))
+                if !scope.is_pure && INTEGERS.contains(&ty) =>
+            {
+                format!("({{ {name} = {name}.wrapping_add(1); {name} }})")
+            }
+            (1, _) if ty == "i32" && scope.is_method && !scope.is_pure => {
+                format!("self.note({})", self.roll(100))
+            }
+            (roll, Some(Variable { name, .. })) if roll < 4 || scope.depth == 0 => {
+                match is_copy(ty) && !name.starts_with('r') {
+                    true => format!("({{ {name} }})"),
+                    false => format!("{name}.clone()"),
+                }
+            }
+            (roll, _)
+                if roll > 0
+                    && scope.depth > 0
+                    && let Some(value) = self.form(ty, scope) =>
+            {
+                value
+            }
             _ => self.literal(ty, scope),
         }
     }
 
     fn literal(&mut self, ty: &str, scope: &Scope) -> String {
         let scope = &Scope { depth: 0, ..scope.clone() };
-        let numbers: Vec<&Variable> = scope.variables.iter().filter(|variable| variable.ty == "i32" && !variable.name.starts_with('r')).collect();
+        let numbers: Vec<&Variable> = scope
+            .variables
+            .iter()
+            .filter(|variable| variable.ty == "i32" && !variable.name.starts_with('r'))
+            .collect();
         let number = match self.pick(&numbers).filter(|_| self.roll(2) == 0) {
             Some(variable) => format!("({{ {} }})", variable.name),
             None => format!("({}_i64)", self.pick(&NUMBERS).unwrap()),
@@ -252,16 +329,31 @@ impl Generator {
             "usize" => format!("(({number} & 3) as usize)"),
             "bool" => format!("({number} & 1 == 0)"),
             "char" => format!("{:?}", self.pick(&CHARS).unwrap()),
-            "String" => format!("[\"{}\", \"{}\"][({number} & 1) as usize].to_string()", self.pick(&TEXTS).unwrap(), self.pick(&TEXTS).unwrap()),
-            "Suit" => format!("[Suit::Spades, Suit::Hearts, Suit::Clubs][({number} & 3) as usize % 3]"),
+            "String" => format!(
+                "[\"{}\", \"{}\"][({number} & 1) as usize].to_string()",
+                self.pick(&TEXTS).unwrap(),
+                self.pick(&TEXTS).unwrap()
+            ),
+            "Suit" => {
+                format!("[Suit::Spades, Suit::Hearts, Suit::Clubs][({number} & 3) as usize % 3]")
+            }
             "Cell" => format!("(Cell {{ pair: [{number} as i16, 4], lit: true }})"),
-            "Card" => format!("(Card {{ rank: {number} as i32, name: {}, marks: vec![9] }})", self.literal("String", scope)),
+            "Card" => format!(
+                "(Card {{ rank: {number} as i32, name: {}, marks: vec![9] }})",
+                self.literal("String", scope)
+            ),
             "Shape" if self.roll(3) > 0 => format!("Shape::Dot({number} as i32)"),
             _ if self.roll(6) == 0 => format!("<{ty}>::default()"),
-            _ if let Some((a, b)) = inside(ty, "(", ")").and_then(|pair| pair.split_once(',')) => format!("({}, {})", self.value(a, scope), self.value(b, scope)),
-            _ if let Some(item) = inside(ty, "Option<", ">") => format!("({number} & 3 != 0).then_some({})", self.value(item, scope)),
+            _ if let Some((a, b)) = inside(ty, "(", ")").and_then(|pair| pair.split_once(',')) => {
+                format!("({}, {})", self.value(a, scope), self.value(b, scope))
+            }
+            _ if let Some(item) = inside(ty, "Option<", ">") => {
+                format!("({number} & 3 != 0).then_some({})", self.value(item, scope))
+            }
             _ if let Some(item) = inside(ty, "Vec<", ">").or(inside(ty, "[", ";3]")) => {
-                let items = [self.literal(item, scope), self.value(item, scope), self.literal(item, scope)].join(", ");
+                let items =
+                    [self.literal(item, scope), self.value(item, scope), self.literal(item, scope)]
+                        .join(", ");
                 format!("{}[{items}]", if ty.starts_with("Vec") { "vec!" } else { "" })
             }
             _ => format!("<{ty}>::default()"),
@@ -273,7 +365,11 @@ impl Generator {
         let is_statement = matches!(wanted, "do" | "rarely");
         // There are so many ways to make any type that they would crowd out a type's own.
         let takes_general = self.roll(3) == 0 && !is_statement;
-        let fits = |template: &&Template| unify(template.makes, wanted, &mut Letters::new()) && matches!(template.makes, "T" | "O") == takes_general && !(is_statement && template.makes != wanted);
+        let fits = |template: &&Template| {
+            unify(template.makes, wanted, &mut Letters::new())
+                && matches!(template.makes, "T" | "O") == takes_general
+                && !(is_statement && template.makes != wanted)
+        };
         let templates: Vec<&Template> = TEMPLATES.iter().filter(fits).collect();
         (0..20).find_map(|_| {
             let (template, mut letters) = (self.pick(&templates)?, Letters::new());
@@ -283,9 +379,12 @@ impl Generator {
     }
 
     fn fill(&mut self, template: &Template, mut letters: Letters, outer: &Scope) -> Option<String> {
-        let (mut pieces, label): (Vec<String>, _) = (template.text.split(['«', '»']).map(String::from).collect(), self.name("'l"));
+        let (mut pieces, label): (Vec<String>, _) =
+            (template.text.split(['«', '»']).map(String::from).collect(), self.name("'l"));
         for hole in pieces.iter_mut().skip(1).step_by(2).filter(|hole| hole.starts_with('&')) {
-            let variables = outer.variables.iter().filter(|variable| variable.is_mutable && unify(&hole[1..], &variable.ty, &mut letters.clone()));
+            let variables = outer.variables.iter().filter(|variable| {
+                variable.is_mutable && unify(&hole[1..], &variable.ty, &mut letters.clone())
+            });
             let variable = self.pick(&variables.collect::<Vec<_>>())?;
             unify(&hole[1..], &variable.ty, &mut letters);
             *hole = format!("&{}", variable.name);
@@ -296,14 +395,30 @@ impl Generator {
         }
         let spell = |pattern: &str| -> String {
             let is_word = |symbol: char| symbol.is_alphanumeric();
-            let words = pattern.split_inclusive(|symbol| !is_word(symbol)).map(|word| word.split_at(word.trim_end_matches(|symbol| !is_word(symbol)).len()));
-            words.flat_map(|(word, end)| [word.parse().ok().and_then(|letter| letters.get(&letter)).map_or(word, String::as_str), end]).collect()
+            let words = pattern
+                .split_inclusive(|symbol| !is_word(symbol))
+                .map(|word| word.split_at(word.trim_end_matches(|symbol| !is_word(symbol)).len()));
+            words
+                .flat_map(|(word, end)| {
+                    [
+                        word.parse()
+                            .ok()
+                            .and_then(|letter| letters.get(&letter))
+                            .map_or(word, String::as_str),
+                        end,
+                    ]
+                })
+                .collect()
         };
 
         let mut text = String::new();
         for (position, piece) in pieces.iter().enumerate() {
             if position % 2 == 0 {
-                text += &letters.iter().fold(piece.clone(), |piece, (letter, ty)| piece.replace(&format!("${letter}::"), &format!("<{ty}>::")).replace(&format!("${letter}"), ty));
+                text += &letters.iter().fold(piece.clone(), |piece, (letter, ty)| {
+                    piece
+                        .replace(&format!("${letter}::"), &format!("<{ty}>::"))
+                        .replace(&format!("${letter}"), ty)
+                });
                 continue;
             }
             let mut scope = Scope { depth: outer.depth.saturating_sub(1), ..outer.clone() };
@@ -311,8 +426,17 @@ impl Generator {
                 scope = scope.pure();
             }
             // A template's own names hide any others, whether or not this hole may use them.
-            scope.variables.retain(|variable| !matches!(&*variable.name, "x" | "y" | "r" | "rr") || !template.text.split(|symbol: char| !symbol.is_alphanumeric()).any(|word| word == variable.name));
-            piece.split('|').filter_map(|part| part.split_once(':')).for_each(|(name, ty)| scope.declare(name, &spell(ty), false));
+            scope.variables.retain(|variable| {
+                !matches!(&*variable.name, "x" | "y" | "r" | "rr")
+                    || !template
+                        .text
+                        .split(|symbol: char| !symbol.is_alphanumeric())
+                        .any(|word| word == variable.name)
+            });
+            piece
+                .split('|')
+                .filter_map(|part| part.split_once(':'))
+                .for_each(|(name, ty)| scope.declare(name, &spell(ty), false));
             text += &match piece.split('|').next()? {
                 "label" => format!("{label}:"),
                 "block" => self.block(scope, 2),
@@ -332,7 +456,10 @@ impl Generator {
         match (self.pick(&scope.labels), self.roll(5)) {
             (Some(label), 0 | 1) => format!("break {label};"),
             (Some(label), 2 | 3) => format!("continue {label};"),
-            _ => format!("return {};", scope.result.as_ref().map(|ty| self.value(ty, scope)).unwrap_or_default()),
+            _ => format!(
+                "return {};",
+                scope.result.as_ref().map(|ty| self.value(ty, scope)).unwrap_or_default()
+            ),
         }
     }
 }

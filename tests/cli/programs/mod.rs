@@ -25,11 +25,19 @@ fn random_programs_do_the_same_in_both_languages() {
 
     for seeds in seeds.chunks(IN_ONE_WORLD) {
         let programs: String = seeds.iter().map(|&seed| Generator::program(seed)).collect();
-        fs::write(folder.join("src/lib.rs"), include_str!("prelude.rs.in").to_owned() + &programs).unwrap();
-        fs::write(folder.join("world.toml"), seeds.iter().map(|seed| format!("[objects.P{seed}.P{seed}]\n")).collect::<String>()).unwrap();
+        fs::write(folder.join("src/lib.rs"), include_str!("prelude.rs.in").to_owned() + &programs)
+            .unwrap();
+        fs::write(
+            folder.join("world.toml"),
+            seeds.iter().map(|seed| format!("[objects.P{seed}.P{seed}]\n")).collect::<String>(),
+        )
+        .unwrap();
         let report = verify(&folder, &["--runs", "1", "--seconds", "20", "--costs"]).success();
         assert!(!report.contains("cut short"), "{report}");
-        assert!(seeds.iter().all(|seed| report.contains(&format!(" P{seed}.TsStart\n"))), "{report}");
+        assert!(
+            seeds.iter().all(|seed| report.contains(&format!(" P{seed}.TsStart\n"))),
+            "{report}"
+        );
         println!("{seeds:?}\n{}", report.split("\n\n").next().unwrap());
     }
 }

@@ -54,7 +54,11 @@ impl Driver {
             16..21 => self.ready().set_ready(flag),
             21 => {
                 let spark = self.ts_create("spark", Some(self.transform()));
-                self.log_warning(format!("{} of {}", self.at(spark).name(), self.to_players(&ids).len()));
+                self.log_warning(format!(
+                    "{} of {}",
+                    self.at(spark).name(),
+                    self.to_players(&ids).len()
+                ));
             }
             _ => self.report(),
         }
@@ -62,12 +66,37 @@ impl Driver {
 
     fn report(&mut self) {
         let (timer, tracker) = (self.peek(self.timer), self.peek(self.tracker));
-        self.log_info(format!("{} {} {:.1} {:.1}", timer.is_paused(), timer.duration_ms(), timer.remaining_seconds(), timer.elapsed_seconds()));
-        self.log_info(format!("{} {:.1}", timer.start_server_time_ms(), timer.last_elapsed_seconds()));
-        self.log_info([tracker.last_player_ids(), tracker.last_added_player_ids(), tracker.last_removed_player_ids()].concat().join(","));
+        self.log_info(format!(
+            "{} {} {:.1} {:.1}",
+            timer.is_paused(),
+            timer.duration_ms(),
+            timer.remaining_seconds(),
+            timer.elapsed_seconds()
+        ));
+        self.log_info(format!(
+            "{} {:.1}",
+            timer.start_server_time_ms(),
+            timer.last_elapsed_seconds()
+        ));
+        self.log_info(
+            [
+                tracker.last_player_ids(),
+                tracker.last_added_player_ids(),
+                tracker.last_removed_player_ids(),
+            ]
+            .concat()
+            .join(","),
+        );
         self.log_error(self.peek(self.ready).is_player_ready(&self.local_player_id()).to_string());
         if let (Some(root), Some(logger)) = (self.ts(), self.global::<Logger>("log")) {
-            self.peek(logger).info("driver", &self.peek(root).instance().is_some_and(|world| self.peek(world).is_ts_master()).to_string());
+            self.peek(logger).info(
+                "driver",
+                &self
+                    .peek(root)
+                    .instance()
+                    .is_some_and(|world| self.peek(world).is_ts_master())
+                    .to_string(),
+            );
         }
     }
 }

@@ -176,7 +176,9 @@ mod enums {
         #[default]
         Lobby,
         /// Counts down.
-        Starting { seconds: i32 },
+        Starting {
+            seconds: i32,
+        },
         Over(String),
     }
 
@@ -192,7 +194,9 @@ mod enums {
         fn interact(&mut self) {
             self.stage = match &self.stage {
                 Stage::Lobby => Stage::Starting { seconds: 2 },
-                Stage::Starting { seconds } if *seconds > 0 => Stage::Starting { seconds: seconds - 1 },
+                Stage::Starting { seconds } if *seconds > 0 => {
+                    Stage::Starting { seconds: seconds - 1 }
+                }
                 Stage::Starting { .. } => Stage::Over("time".to_string()),
                 Stage::Over(_) => Stage::Lobby,
             };
@@ -392,7 +396,8 @@ mod names {
         #[overrides]
         fn interact(&mut self) {
             let (class, r#in) = (self.random_range(0, 9), self.random_range(0, 9));
-            (self.event, self.得点, self.max_hp, self.maxHp) = (class, r#in, class + r#in, class - r#in);
+            (self.event, self.得点, self.max_hp, self.maxHp) =
+                (class, r#in, class + r#in, class - r#in);
             self.on_station_entered();
             self.to_string();
         }

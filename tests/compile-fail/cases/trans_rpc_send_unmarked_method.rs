@@ -8,7 +8,7 @@ impl Door {
     pub fn open(&mut self) {}
 
     pub fn knock(&mut self) {
-        self.send_trans_rpc(sanuki::tsmp::RpcTarget::All, Self::open);
+        self.send_trans_rpc(Self::open, sanuki::tsmp::RpcTarget::All);
     }
 }
 

@@ -21,7 +21,10 @@ pub fn stand_in_for_cargo() -> bool {
 }
 
 pub fn rows(arguments: &Arguments) {
-    for ((job, goal), count) in [("bindings", 0.25), ("export", 0.1)].into_iter().flat_map(|job| [20, 200, 2_000].map(|count| (job, count))) {
+    for ((job, goal), count) in [("bindings", 0.25), ("export", 0.1)]
+        .into_iter()
+        .flat_map(|job| [20, 200, 2_000].map(|count| (job, count)))
+    {
         let name = format!("cli/{job}-{count}");
         if !arguments.wants(&name) {
             continue;

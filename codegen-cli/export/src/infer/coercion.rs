@@ -38,14 +38,25 @@ impl Infer<'_, '_> {
             return Ok(());
         }
         let (found, expected) = (self.program.spell(found), self.program.spell(expected));
-        at.refuse(format!("the exporter expected `{expected}` here, and found `{found}`"), "convert or borrow the value explicitly")
+        at.refuse(
+            format!("the exporter expected `{expected}` here, and found `{found}`"),
+            "convert or borrow the value explicitly",
+        )
     }
 
     pub(super) fn coerce(&mut self, mut expr: Expr, expected: &Ty) -> Result<Expr> {
         if expected.is(Con::Iter) && expr.ty.con().is_some() {
             expr = self.iterator(expr)?;
-        } else if expected.is_reference() && mutable_depth(&expr.ty) > mutable_depth(expected) && expected.bare().con().is_some() || expected.is(Con::Ref) && expr.ty.is(Con::Mut) {
-            expr = expr.dereferenced().borrowed(if expected.is(Con::Mut) { Con::Mut } else { Con::Ref });
+        } else if expected.is_reference()
+            && mutable_depth(&expr.ty) > mutable_depth(expected)
+            && expected.bare().con().is_some()
+            || expected.is(Con::Ref) && expr.ty.is(Con::Mut)
+        {
+            expr = expr.dereferenced().borrowed(if expected.is(Con::Mut) {
+                Con::Mut
+            } else {
+                Con::Ref
+            });
         }
         if !expected.is(Con::Never) {
             self.unify(&expr.ty, expected, expr.at)?;
@@ -58,19 +69,30 @@ impl Infer<'_, '_> {
         if ty.bare().unknown_kind() == Some(Unknown::Any) {
             self.solve();
         }
-        let refusal = || at.refusal("the exporter cannot tell this value's type", "state the type where the value is declared");
+        let refusal = || {
+            at.refusal(
+                "the exporter cannot tell this value's type",
+                "state the type where the value is declared",
+            )
+        };
         ty.bare().con_or_default().ok_or_else(refusal)
     }
 
     /// What iterating over a type gives.
     pub(super) fn item_of(&mut self, ty: &Ty) -> Option<Ty> {
         let (bare, reference) = (ty.bare(), ty.con().filter(|_| ty.is_reference()));
-        let borrowed = || reference.map_or(bare.inner().clone(), |reference| bare.inner().within(reference));
+        let borrowed =
+            || reference.map_or(bare.inner().clone(), |reference| bare.inner().within(reference));
         match bare.con()? {
             Con::Iter => Some(bare.inner().clone()),
             Con::List => Some(borrowed()),
             con if con == self.program.library_type("Option") => Some(borrowed()),
-            con if ["Range", "RangeInclusive", "RangeFrom"].iter().any(|name| self.program.library_type(name) == con) => Some(bare.inner().clone()),
+            con if ["Range", "RangeInclusive", "RangeFrom"]
+                .iter()
+                .any(|name| self.program.library_type(name) == con) =>
+            {
+                Some(bare.inner().clone())
+            }
             _ => None,
         }
     }
@@ -80,7 +102,10 @@ impl Infer<'_, '_> {
         match self.item_of(&expr.ty) {
             _ if con == Con::Iter => Ok(expr.dereferenced()),
             Some(item) => Ok(ExprKind::IntoIter(Box::new(expr)).typed(item.within(Con::Iter), at)),
-            None => at.refuse(format!("iterating over `{}` cannot be exported", self.program.spell(&expr.ty)), "iterate over a list or a range, or use a `while` loop"),
+            None => at.refuse(
+                format!("iterating over `{}` cannot be exported", self.program.spell(&expr.ty)),
+                "iterate over a list or a range, or use a `while` loop",
+            ),
         }
     }
 
@@ -110,16 +135,24 @@ impl Infer<'_, '_> {
             BoundKind::Sum if other.bare().unknown_kind() == Some(Unknown::Any) => return false,
             BoundKind::Sum => _ = subject.unify(other.bare()),
             _ if subject.bare().con().is_none() => return false,
-            BoundKind::IntoIterator => _ = self.item_of(subject).map(|item| item.unify(other.inner())),
-            BoundKind::FromIterator => match (subject.con(), subject.arguments(), other.arguments()) {
-                (Some(Con::List), ..) => _ = subject.inner().unify(other),
-                (Some(Con::Adt(_)), ..) if other.con().is_none() => return false,
-                (Some(Con::Adt(_)), [collection, errors @ ..], [item, own_errors @ ..]) => {
-                    errors.iter().zip(own_errors).for_each(|(a, b)| _ = a.unify(b));
-                    return self.apply(&Bound { kind: *kind, subject: collection.clone(), other: item.clone() });
+            BoundKind::IntoIterator => {
+                _ = self.item_of(subject).map(|item| item.unify(other.inner()))
+            }
+            BoundKind::FromIterator => {
+                match (subject.con(), subject.arguments(), other.arguments()) {
+                    (Some(Con::List), ..) => _ = subject.inner().unify(other),
+                    (Some(Con::Adt(_)), ..) if other.con().is_none() => return false,
+                    (Some(Con::Adt(_)), [collection, errors @ ..], [item, own_errors @ ..]) => {
+                        errors.iter().zip(own_errors).for_each(|(a, b)| _ = a.unify(b));
+                        return self.apply(&Bound {
+                            kind: *kind,
+                            subject: collection.clone(),
+                            other: item.clone(),
+                        });
+                    }
+                    _ => {}
                 }
-                _ => {}
-            },
+            }
         }
         true
     }

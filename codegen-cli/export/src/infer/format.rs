@@ -17,12 +17,18 @@ fn parse(mut text: &str, argument: &mut dyn FnMut(&str) -> Option<usize>) -> Opt
             continue;
         }
         // A brace can be the fill.
-        let fill_end = ["}<", "}^", "}>"].iter().find_map(|fill| rest.split_once(':').filter(|(name, spec)| !name.contains('}') && spec.starts_with(fill)));
+        let fill_end = ["}<", "}^", "}>"].iter().find_map(|fill| {
+            rest.split_once(':')
+                .filter(|(name, spec)| !name.contains('}') && spec.starts_with(fill))
+        });
         let skipped = fill_end.map_or(0, |(name, _)| name.len() + 2);
         let end = skipped + rest[skipped..].find('}').filter(|_| brace == "{")?;
         let (name, spec) = rest[..end].split_once(':').unwrap_or((&rest[..end], ""));
         let spec = parse_spec(spec.trim_end(), argument)?;
-        pieces.extend([Piece::Text(std::mem::take(&mut plain)), Piece::Argument(argument(name.trim())?, spec)]);
+        pieces.extend([
+            Piece::Text(std::mem::take(&mut plain)),
+            Piece::Argument(argument(name.trim())?, spec),
+        ]);
         text = &rest[end + 1..];
     }
     pieces.push(Piece::Text(plain + text));
@@ -39,11 +45,18 @@ fn parse_spec(mut text: &str, argument: &mut dyn FnMut(&str) -> Option<usize>) -
     let mut spec = Spec::default();
     let mut symbols = text.chars();
     match (symbols.next(), align(symbols.next())) {
-        (fill, Some(align)) => (spec.fill, spec.align, text) = (fill, Some(align), symbols.as_str()),
+        (fill, Some(align)) => {
+            (spec.fill, spec.align, text) = (fill, Some(align), symbols.as_str())
+        }
         (first, None) if align(first).is_some() => (spec.align, text) = (align(first), &text[1..]),
         _ => {}
     }
-    let mut skip = |prefix: &str| text.strip_prefix(prefix).filter(|rest| !rest.starts_with('$')).map(|rest| text = rest).is_some();
+    let mut skip = |prefix: &str| {
+        text.strip_prefix(prefix)
+            .filter(|rest| !rest.starts_with('$'))
+            .map(|rest| text = rest)
+            .is_some()
+    };
     (spec.has_plus, spec.pads_with_zeros) = (skip("+"), skip("0"));
     spec.width = parse_count(&mut text, argument);
     if let Some(rest) = text.strip_prefix(".*") {
@@ -64,11 +77,14 @@ fn parse_spec(mut text: &str, argument: &mut dyn FnMut(&str) -> Option<usize>) -
 }
 
 fn parse_count(text: &mut &str, argument: &mut dyn FnMut(&str) -> Option<usize>) -> Option<Count> {
-    if let Some((name, rest)) = text.split_once('$').filter(|(name, _)| !name.is_empty() && !name.contains('.')) {
+    if let Some((name, rest)) =
+        text.split_once('$').filter(|(name, _)| !name.is_empty() && !name.contains('.'))
+    {
         *text = rest;
         return argument(name).map(Count::Argument);
     }
-    let (digits, rest) = text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
+    let (digits, rest) =
+        text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
     *text = rest;
     digits.parse::<u16>().ok().map(|count| Count::Fixed(count.into()))
 }
@@ -76,13 +92,19 @@ fn parse_count(text: &mut &str, argument: &mut dyn FnMut(&str) -> Option<usize>)
 impl Infer<'_, '_> {
     /// The arguments of `format!`.
     pub(super) fn format(&mut self, written: &[syn::Expr], at: At) -> Result<Expr> {
-        let [syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }), given @ ..] = written else {
-            return at.refuse("the exporter needs the format string as one literal", "write it out in quotes");
+        let [syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }), given @ ..] = written
+        else {
+            return at.refuse(
+                "the exporter needs the format string as one literal",
+                "write it out in quotes",
+            );
         };
         let (mut arguments, mut names) = (Vec::new(), Vec::new());
         for argument in given {
             let (name, value) = match argument {
-                syn::Expr::Assign(named) if let syn::Expr::Path(name) = &*named.left => (name.path.get_ident().map(ToString::to_string), &*named.right),
+                syn::Expr::Assign(named) if let syn::Expr::Path(name) = &*named.left => {
+                    (name.path.get_ident().map(ToString::to_string), &*named.right)
+                }
                 value => (None, value),
             };
             names.push(name);
@@ -98,11 +120,22 @@ impl Infer<'_, '_> {
             }),
         });
         let at = self.at(text.span());
-        let unreadable = || at.refusal("this format cannot be exported", "use fill, alignment, `+`, `0`, width, precision, and `?`, `x`, `X` or `b`");
+        let unreadable = || {
+            at.refusal(
+                "this format cannot be exported",
+                "use fill, alignment, `+`, `0`, width, precision, and `?`, `x`, `X` or `b`",
+            )
+        };
         for name in names.iter().skip(given.len()).flatten() {
-            let mut name = syn::parse_str::<syn::Ident>(&format!("r#{name}")).or_else(|_| syn::parse_str::<syn::Token![self]>(name).map(Into::into)).map_err(|_| unreadable())?;
+            let mut name = syn::parse_str::<syn::Ident>(&format!("r#{name}"))
+                .or_else(|_| syn::parse_str::<syn::Token![self]>(name).map(Into::into))
+                .map_err(|_| unreadable())?;
             name.set_span(text.span());
-            arguments.push(self.path(&syn::ExprPath { attrs: Vec::new(), qself: None, path: name.into() })?);
+            arguments.push(self.path(&syn::ExprPath {
+                attrs: Vec::new(),
+                qself: None,
+                path: name.into(),
+            })?);
         }
         let pieces = pieces.ok_or_else(unreadable)?;
         for piece in &pieces {
@@ -113,7 +146,8 @@ impl Infer<'_, '_> {
                 }
             }
         }
-        Ok(ExprKind::Format(pieces, arguments.into_iter().map(Expr::dereferenced).collect()).typed(Con::Str, at))
+        Ok(ExprKind::Format(pieces, arguments.into_iter().map(Expr::dereferenced).collect())
+            .typed(Con::Str, at))
     }
 }
 
@@ -129,7 +163,8 @@ mod tests {
         #[test]
         fn any_text_is_read_or_refused(text in "[{}:<>^+0-9.$*?xbé麺 a]{0,12}") {
             let pieces = parse(&text, &mut |_| Some(0));
-            prop_assert!(text.contains(['{', '}']) || pieces.is_some());
+            let has_braces = text.contains(['{', '}']);
+            prop_assert!(has_braces || pieces.is_some());
         }
 
         #[test]

@@ -9,8 +9,14 @@ use syn::{Token, punctuated::Punctuated};
 
 impl Infer<'_, '_> {
     pub(super) fn macro_call(&mut self, call: &syn::Macro, expected: &Ty) -> Result<Expr> {
-        let (at, name) = (self.path_at(&call.path), call.path.segments[call.path.segments.len() - 1].ident.to_string());
-        let arguments = || self.parse(call, Punctuated::<syn::Expr, Token![,]>::parse_terminated).map(Vec::from_iter);
+        let (at, name) = (
+            self.path_at(&call.path),
+            call.path.segments[call.path.segments.len() - 1].ident.to_string(),
+        );
+        let arguments = || {
+            self.parse(call, Punctuated::<syn::Expr, Token![,]>::parse_terminated)
+                .map(Vec::from_iter)
+        };
         match name.as_str() {
             "vec" => self.vec(call, expected, at),
             "matches" => self.matches(call, at),
@@ -18,7 +24,10 @@ impl Infer<'_, '_> {
             "write" | "writeln" if let [target, text @ ..] = &arguments()?[..] => {
                 let target = self.expr(target)?.dereferenced();
                 if !target.ty.is(Con::Str) {
-                    return at.refuse("only writing to a `String` can be exported", "give the type a method that returns a `String`");
+                    return at.refuse(
+                        "only writing to a `String` can be exported",
+                        "give the type a method that returns a `String`",
+                    );
                 }
                 let text = if text.is_empty() { self.text("", at) } else { self.format(text, at)? };
                 let end = self.text(if name == "writeln" { "\n" } else { "" }, at);
@@ -31,18 +40,32 @@ impl Infer<'_, '_> {
                 let condition = self.condition(condition)?;
                 self.assertion(condition, message, call, at)
             }
-            "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" if let [left, right, message @ ..] = &arguments()?[..] => {
+            "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne"
+                if let [left, right, message @ ..] = &arguments()?[..] =>
+            {
                 let (left, right) = (self.expr(left)?, self.expr(right)?);
-                let condition = self.compare(if name.ends_with("eq") { Comparison::Eq } else { Comparison::Ne }, left, right, at)?;
+                let condition = self.compare(
+                    if name.ends_with("eq") { Comparison::Eq } else { Comparison::Ne },
+                    left,
+                    right,
+                    at,
+                )?;
                 self.assertion(condition, message, call, at)
             }
-            "println" | "eprintln" | "print" | "eprint" | "dbg" => at.refuse(format!("Udon has no `{name}!`"), "use `self.log_info(format!(..))`"),
-            _ => at.refuse(format!("the exporter does not expand `{name}!`"), "write the code out, or make it a function"),
+            "println" | "eprintln" | "print" | "eprint" | "dbg" => {
+                at.refuse(format!("Udon has no `{name}!`"), "use `self.log_info(format!(..))`")
+            }
+            _ => at.refuse(
+                format!("the exporter does not expand `{name}!`"),
+                "write the code out, or make it a function",
+            ),
         }
     }
 
     fn parse<P: Parser>(&self, call: &syn::Macro, parser: P) -> Result<P::Output> {
-        call.parse_body_with(parser).map_err(|error| self.at(error.span()).refusal(error.to_string(), "check the macro's arguments"))
+        call.parse_body_with(parser).map_err(|error| {
+            self.at(error.span()).refusal(error.to_string(), "check the macro's arguments")
+        })
     }
 
     fn vec(&mut self, call: &syn::Macro, expected: &Ty, at: At) -> Result<Expr> {
@@ -68,26 +91,54 @@ impl Infer<'_, '_> {
         let (subject, pattern, guard) = self.parse(call, |input: ParseStream<'_>| {
             let (subject, _): (syn::Expr, Token![,]) = (input.parse()?, input.parse()?);
             let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
-            let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<syn::Expr>()).transpose()?;
+            let guard = input
+                .parse::<Option<Token![if]>>()?
+                .map(|_| input.parse::<syn::Expr>())
+                .transpose()?;
             input.parse::<Option<Token![,]>>()?;
             Ok((subject, pattern, guard))
         })?;
         let truth = |value: bool| ExprKind::Literal(Literal::Bool(value)).typed(Con::Bool, at);
         let subject = self.expr(&subject)?;
-        let hit = self.arm(&pattern, &subject.ty, |infer| guard.as_ref().map_or(Ok(truth(true)), |guard| infer.condition(guard)))?;
-        let hit = if guard.is_some() { Arm { guard: Some(hit.value), value: truth(true), ..hit } } else { hit };
-        let miss = Arm { pattern: Pat { kind: PatKind::Any, ty: subject.ty.clone() }, guard: None, value: truth(false) };
+        let hit = self.arm(&pattern, &subject.ty, |infer| {
+            guard.as_ref().map_or(Ok(truth(true)), |guard| infer.condition(guard))
+        })?;
+        let hit = if guard.is_some() {
+            Arm { guard: Some(hit.value), value: truth(true), ..hit }
+        } else {
+            hit
+        };
+        let miss = Arm {
+            pattern: Pat { kind: PatKind::Any, ty: subject.ty.clone() },
+            guard: None,
+            value: truth(false),
+        };
         Ok(ExprKind::Match(Box::new(subject), vec![hit, miss]).typed(Con::Bool, at))
     }
 
     fn panic(&mut self, message: &[syn::Expr], otherwise: &str, at: At) -> Result<Expr> {
-        let message = if message.is_empty() { self.text(otherwise, at) } else { self.format(message, at)? };
+        let message =
+            if message.is_empty() { self.text(otherwise, at) } else { self.format(message, at)? };
         self.library_call("fail", vec![message], at)
     }
 
-    fn assertion(&mut self, condition: Expr, message: &[syn::Expr], call: &syn::Macro, at: At) -> Result<Expr> {
+    fn assertion(
+        &mut self,
+        condition: Expr,
+        message: &[syn::Expr],
+        call: &syn::Macro,
+        at: At,
+    ) -> Result<Expr> {
         let written = call.delimiter.span().join().source_text().unwrap_or_default();
-        let failure = self.panic(message, &format!("assertion failed: {}", written.split_whitespace().collect::<Vec<_>>().join(" ")), at)?;
-        Ok(ExprKind::If(Box::new(condition), Box::new(unit(at)), Some(Box::new(failure))).typed(Con::Tuple, at))
+        let failure = self.panic(
+            message,
+            &format!(
+                "assertion failed: {}",
+                written.split_whitespace().collect::<Vec<_>>().join(" ")
+            ),
+            at,
+        )?;
+        Ok(ExprKind::If(Box::new(condition), Box::new(unit(at)), Some(Box::new(failure)))
+            .typed(Con::Tuple, at))
     }
 }

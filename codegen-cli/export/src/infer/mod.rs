@@ -76,12 +76,16 @@ pub(crate) fn body(program: &mut Program<'_>, instance: &Instance) -> Result<Bod
                 let ty = ty.substitute(&instance.arguments);
                 parameters.push(match input {
                     FnArg::Typed(typed) => infer.pattern(&typed.pat, &ty)?,
-                    FnArg::Receiver(receiver) => binding(&infer.declare("self", ty, receiver.mutability.is_some())),
+                    FnArg::Receiver(receiver) => {
+                        binding(&infer.declare("self", ty, receiver.mutability.is_some()))
+                    }
                 });
             }
             infer.block(block, &result)?
         }
-        Code::Function(_, None) => return function.at().refuse("this function has no body", "give it one"),
+        Code::Function(_, None) => {
+            return function.at().refuse("this function has no body", "give it one");
+        }
     };
     infer.solve();
     infer.unsettled.iter().for_each(settle);
@@ -141,7 +145,14 @@ impl Infer<'_, '_> {
     }
 
     fn new_local(&mut self, name: &str, ty: Ty, is_mutable: bool) -> Rc<Local> {
-        Rc::new(Local { id: self.next_number(), name: name.into(), ty, is_mutable, depth: self.depth, uses: Cell::new(0) })
+        Rc::new(Local {
+            id: self.next_number(),
+            name: name.into(),
+            ty,
+            is_mutable,
+            depth: self.depth,
+            uses: Cell::new(0),
+        })
     }
 
     fn declare(&mut self, name: &str, ty: Ty, is_mutable: bool) -> Rc<Local> {

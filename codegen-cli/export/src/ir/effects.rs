@@ -36,8 +36,10 @@ impl Effects {
     /// Whether two things can swap places.
     pub(crate) fn commutes_with(self, other: Self) -> bool {
         let disturbs = |a: Self, b: Self| {
-            (a.contains(Self::WRITES_FIELDS) && b.intersects(Self::READS_FIELDS | Self::WRITES_FIELDS))
-                || (a.contains(Self::WRITES_ITEMS) && b.intersects(Self::READS_ITEMS | Self::WRITES_ITEMS))
+            (a.contains(Self::WRITES_FIELDS)
+                && b.intersects(Self::READS_FIELDS | Self::WRITES_FIELDS))
+                || (a.contains(Self::WRITES_ITEMS)
+                    && b.intersects(Self::READS_ITEMS | Self::WRITES_ITEMS))
                 || (a.intersects(Self::ENGINE | Self::FAULTS) && b.is_seen())
         };
         !disturbs(self, other) && !disturbs(other, self)
@@ -60,11 +62,14 @@ impl Expr {
         match &self.op {
             Op::Field(_) => Effects::READS_FIELDS | faults_if(!self.operands.is_empty()),
             Op::Index(check) => Effects::READS_ITEMS | faults_if(*check == Check::Own),
-            Op::Binary(Arithmetic::Div | Arithmetic::Rem) => {
-                faults_if(!self.ty.is_float() && self.operands[1].int_value().is_none_or(|divisor| matches!(divisor, -1 | 0)))
-            }
+            Op::Binary(Arithmetic::Div | Arithmetic::Rem) => faults_if(
+                !self.ty.is_float()
+                    && self.operands[1].int_value().is_none_or(|divisor| matches!(divisor, -1 | 0)),
+            ),
             // Only a division gives a narrow type something that it cannot hold.
-            Op::Cast => faults_if(self.ty.limits().is_some() && self.operands[0].op == Op::Binary(Arithmetic::Div)),
+            Op::Cast => faults_if(
+                self.ty.limits().is_some() && self.operands[0].op == Op::Binary(Arithmetic::Div),
+            ),
             Op::NewArray => Effects::ALLOCATES | faults_if(self.operands[0].value().is_none()),
             Op::ArrayOf => Effects::ALLOCATES,
             Op::Call(method) => module[*method].effects | faults_if(self.is_remote_call(module)),
@@ -75,7 +80,9 @@ impl Expr {
     }
 
     pub(crate) fn effects(&self, module: &Module) -> Effects {
-        self.operands.iter().fold(self.own_effects(module), |all, operand| all | operand.effects(module))
+        self.operands
+            .iter()
+            .fold(self.own_effects(module), |all, operand| all | operand.effects(module))
     }
 
     /// Whether it calls a method of what may be another behaviour.
@@ -100,6 +107,8 @@ impl Stmt {
     }
 
     pub(crate) fn effects(&self, module: &Module) -> Effects {
-        self.blocks().flatten().fold(self.own_effects(module), |all, inner| all | inner.effects(module))
+        self.blocks()
+            .flatten()
+            .fold(self.own_effects(module), |all, inner| all | inner.effects(module))
     }
 }

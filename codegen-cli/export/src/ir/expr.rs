@@ -137,7 +137,9 @@ impl Op {
 impl Native {
     /// Whether C# lets it stand as a statement.
     pub(crate) fn is_call(&self) -> bool {
-        let text = |segment: Option<&Segment>| if let Some(Segment::Text(text)) = segment { text.clone() } else { String::new() };
+        let text = |segment: Option<&Segment>| {
+            if let Some(Segment::Text(text)) = segment { text.clone() } else { String::new() }
+        };
         text(self.segments.last()).ends_with(')') && !text(self.segments.first()).starts_with('(')
     }
 
@@ -147,10 +149,14 @@ impl Native {
         while let Some(position) = template.find(['$', '{']) {
             segments.extend((position > 0).then(|| Segment::Text(template[..position].to_owned())));
             let (mark, rest) = template[position..].split_at(1);
-            let end = rest.find(|symbol: char| if mark == "$" { !symbol.is_ascii_digit() } else { symbol == '}' });
+            let end = rest.find(
+                |symbol: char| if mark == "$" { !symbol.is_ascii_digit() } else { symbol == '}' },
+            );
             let (word, rest) = rest.split_at(end.unwrap_or(rest.len()));
             let (segment, rest) = match (mark, word.parse::<usize>()) {
-                ("$", Ok(operand)) if rest.starts_with('.') => (Segment::Receiver(operand), &rest[1..]),
+                ("$", Ok(operand)) if rest.starts_with('.') => {
+                    (Segment::Receiver(operand), &rest[1..])
+                }
                 ("$", Ok(operand)) => (Segment::Operand(operand), rest),
                 (_, Ok(ty)) => (Segment::Type(types[ty]), &rest[1..]),
                 (_, Err(_)) => (Segment::Named(word.to_owned()), &rest[1..]),
@@ -215,7 +221,10 @@ impl Expr {
     }
 
     pub(crate) fn plus(self, number: i128) -> Self {
-        let (arithmetic, number) = (if number < 0 { Arithmetic::Sub } else { Arithmetic::Add }, Self::int(number.abs(), self.ty));
+        let (arithmetic, number) = (
+            if number < 0 { Arithmetic::Sub } else { Arithmetic::Add },
+            Self::int(number.abs(), self.ty),
+        );
         self.binary(arithmetic, number)
     }
 
@@ -245,7 +254,8 @@ impl Expr {
 
     /// Whether it always has the same value, and costs nothing.
     pub(crate) fn is_fixed(&self) -> bool {
-        matches!(self.op, Op::Literal(_) | Op::Const(_) | Op::NameOf(_) | Op::This | Op::Base) || self.value().is_some()
+        matches!(self.op, Op::Literal(_) | Op::Const(_) | Op::NameOf(_) | Op::This | Op::Base)
+            || self.value().is_some()
     }
 
     /// Visits it and then its operands.

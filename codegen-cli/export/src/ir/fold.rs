@@ -38,7 +38,9 @@ impl Comparison {
 }
 
 fn float(value: f64, ty: Type) -> Literal {
-    Literal::Float(if ty.base == super::Base::Float { f64::from(value as f32) } else { value }.to_bits())
+    Literal::Float(
+        if ty.base == super::Base::Float { f64::from(value as f32) } else { value }.to_bits(),
+    )
 }
 
 impl Expr {
@@ -49,7 +51,9 @@ impl Expr {
             Op::Literal(Literal::Char(symbol)) => Some(Literal::Int(u32::from(*symbol).into())),
             Op::Literal(literal) => Some(literal.clone()),
             Op::Const(constant) if self.ty.rank == 0 => constant.value.value(),
-            Op::Binary(_) | Op::Negate | Op::Complement | Op::Cast | Op::Retype => self.evaluate().ok().flatten(),
+            Op::Binary(_) | Op::Negate | Op::Complement | Op::Cast | Op::Retype => {
+                self.evaluate().ok().flatten()
+            }
             _ => None,
         }
     }
@@ -72,28 +76,49 @@ impl Expr {
     fn evaluate(&self) -> Result<Option<Literal>, ()> {
         use Literal::{Bool, Float, Int as Whole};
         let mut operands = self.operands.iter().map(Self::value);
-        let (Some(Some(first)), second) = (operands.next(), operands.next()) else { return Ok(None) };
+        let (Some(Some(first)), second) = (operands.next(), operands.next()) else {
+            return Ok(None);
+        };
         Ok(Some(match (&self.op, first, second) {
             (Op::Negate, Whole(value), _) => Whole(-value),
             (Op::Negate, Float(bits), _) => Float((-f64::from_bits(bits)).to_bits()),
             (Op::Complement, Whole(value), _) => Whole(self.wrap(!value)),
             (Op::Cast | Op::Retype, Whole(value), _) => match self.ty.limits() {
-                Some((least, most)) => Whole(Some(value).filter(|value| (least..=most).contains(value)).ok_or(())?),
+                Some((least, most)) => {
+                    Whole(Some(value).filter(|value| (least..=most).contains(value)).ok_or(())?)
+                }
                 None if !self.ty.is_float() => return Ok(None),
                 None => {
-                    let value = if self.operands[0].ty == Type::SIZE { Int::Size.wrap(value) } else { value };
-                    float(if self.ty.base == super::Base::Float { (value as f32).into() } else { value as f64 }, self.ty)
+                    let value = if self.operands[0].ty == Type::SIZE {
+                        Int::Size.wrap(value)
+                    } else {
+                        value
+                    };
+                    float(
+                        if self.ty.base == super::Base::Float {
+                            (value as f32).into()
+                        } else {
+                            value as f64
+                        },
+                        self.ty,
+                    )
                 }
             },
             (Op::Cast, Float(bits), _) => match (self.ty.limits(), f64::from_bits(bits)) {
-                (Some((least, most)), value) if !value.is_nan() && (least..=most).contains(&(value as i128)) => Whole(value as i128),
+                (Some((least, most)), value)
+                    if !value.is_nan() && (least..=most).contains(&(value as i128)) =>
+                {
+                    Whole(value as i128)
+                }
                 (Some(_), _) => return Err(()),
                 (None, value) => float(value, self.ty),
             },
-            (Op::Binary(arithmetic), Whole(left), Some(Some(Whole(right)))) => match self.whole(*arithmetic, left, right)? {
-                Some(value) => Whole(value),
-                None => return Ok(None),
-            },
+            (Op::Binary(arithmetic), Whole(left), Some(Some(Whole(right)))) => {
+                match self.whole(*arithmetic, left, right)? {
+                    Some(value) => Whole(value),
+                    None => return Ok(None),
+                }
+            }
             (Op::Binary(arithmetic), Float(left), Some(Some(Float(right)))) => {
                 let (left, right) = (f64::from_bits(left), f64::from_bits(right));
                 let value = match arithmetic {
@@ -105,11 +130,13 @@ impl Expr {
                 };
                 float(value, self.ty)
             }
-            (Op::Binary(arithmetic), Bool(left), Some(Some(Bool(right)))) => Bool(match arithmetic {
-                Arithmetic::And => left & right,
-                Arithmetic::Or => left | right,
-                _ => left ^ right,
-            }),
+            (Op::Binary(arithmetic), Bool(left), Some(Some(Bool(right)))) => {
+                Bool(match arithmetic {
+                    Arithmetic::And => left & right,
+                    Arithmetic::Or => left | right,
+                    _ => left ^ right,
+                })
+            }
             _ => return Ok(None),
         }))
     }
@@ -121,8 +148,14 @@ impl Expr {
             Arithmetic::Add => left + right,
             Arithmetic::Sub => left - right,
             Arithmetic::Mul => left.wrapping_mul(right),
-            Arithmetic::Div | Arithmetic::Rem | Arithmetic::Shr if self.ty == Type::SIZE && left.min(right) < 0 => return Ok(None),
-            Arithmetic::Div | Arithmetic::Rem if right == 0 || (right == -1 && left == least) => return Err(()),
+            Arithmetic::Div | Arithmetic::Rem | Arithmetic::Shr
+                if self.ty == Type::SIZE && left.min(right) < 0 =>
+            {
+                return Ok(None);
+            }
+            Arithmetic::Div | Arithmetic::Rem if right == 0 || (right == -1 && left == least) => {
+                return Err(());
+            }
             Arithmetic::Div => left / right,
             Arithmetic::Rem => left % right,
             Arithmetic::And => left & right,
@@ -142,12 +175,15 @@ impl Expr {
 
     /// The same number, where C# does not see a constant.
     fn opaque(self) -> Self {
-        Native::parse("", "{System.Math}.Min($0, $1)", &[], Effects::FAULTS).exactly(self.ty, [self.clone(), self])
+        Native::parse("", "{System.Math}.Min($0, $1)", &[], Effects::FAULTS)
+            .exactly(self.ty, [self.clone(), self])
     }
 
     pub(crate) fn folded(mut self) -> Self {
         match &self.op {
-            Op::Binary(_) | Op::Negate | Op::Complement | Op::Cast | Op::Retype => self.fold_arithmetic(),
+            Op::Binary(_) | Op::Negate | Op::Complement | Op::Cast | Op::Retype => {
+                self.fold_arithmetic()
+            }
             Op::Not => self.fold_not(),
             Op::Compare(comparison) => {
                 let comparison = *comparison;
@@ -163,15 +199,24 @@ impl Expr {
                 }
             }
             Op::Select => self.fold_select(),
-            Op::Saturate if self.operands[0].op == Op::Length || self.operands[0].int_value().is_some_and(|value| value >= 0) => self.operands.swap_remove(0),
+            Op::Saturate
+                if self.operands[0].op == Op::Length
+                    || self.operands[0].int_value().is_some_and(|value| value >= 0) =>
+            {
+                self.operands.swap_remove(0)
+            }
             Op::NewArray if self.operands[0].int_value().is_some_and(|length| length < 0) => {
                 self.operands[0] = self.operands[0].take().opaque();
                 self
             }
             Op::Length if let Some(items) = self.operands[0].table() => Self::size(items.len()),
             Op::Index(_) => {
-                let position = self.operands[1].int_value().and_then(|position| usize::try_from(position).ok());
-                let item = position.and_then(|position| self.operands[0].table()?.get(position)).filter(|item| item.is_fixed());
+                let position = self.operands[1]
+                    .int_value()
+                    .and_then(|position| usize::try_from(position).ok());
+                let item = position
+                    .and_then(|position| self.operands[0].table()?.get(position))
+                    .filter(|item| item.is_fixed());
                 item.cloned().unwrap_or(self)
             }
             Op::Format(_) => self.fold_format(),
@@ -181,23 +226,32 @@ impl Expr {
 
     fn table(&self) -> Option<&[Self]> {
         match &self.op {
-            Op::Const(constant) if constant.value.op == Op::ArrayOf => Some(&constant.value.operands),
+            Op::Const(constant) if constant.value.op == Op::ArrayOf => {
+                Some(&constant.value.operands)
+            }
             _ => None,
         }
     }
 
     /// Whether it only looks, and cannot fault.
     fn is_inert(&self) -> bool {
-        self.is_fixed() || self.is_slot() || (matches!(self.op, Op::Compare(_) | Op::Not | Op::And | Op::Or | Op::Length) && self.operands.iter().all(Self::is_inert))
+        self.is_fixed()
+            || self.is_slot()
+            || (matches!(self.op, Op::Compare(_) | Op::Not | Op::And | Op::Or | Op::Length)
+                && self.operands.iter().all(Self::is_inert))
     }
 
     fn fold_arithmetic(mut self) -> Self {
         let is_named = self.any(&|part| matches!(part.op, Op::Const(_)));
         let divides = matches!(self.op, Op::Binary(Arithmetic::Div | Arithmetic::Rem));
         match self.evaluate() {
-            Ok(Some(Literal::Int(value))) if !is_named || value != self.wrap(value) => return Self::int(self.wrap(value), self.ty),
+            Ok(Some(Literal::Int(value))) if !is_named || value != self.wrap(value) => {
+                return Self::int(self.wrap(value), self.ty);
+            }
             // C# may keep more digits between the steps of a constant than Udon would.
-            Ok(Some(literal @ (Literal::Float(_) | Literal::Bool(_)))) => return literal.typed(self.ty),
+            Ok(Some(literal @ (Literal::Float(_) | Literal::Bool(_)))) => {
+                return literal.typed(self.ty);
+            }
             Ok(_) if !divides || self.operands[1].int_value() != Some(0) => {}
             _ => {
                 let last = self.operands.len() - 1;
@@ -205,30 +259,62 @@ impl Expr {
                 return self;
             }
         }
-        let literal = |operand: &Self| operand.int_value().filter(|_| matches!(operand.op, Op::Literal(_)));
-        let kept = match (&self.op, literal(&self.operands[0]), self.operands.get(1).and_then(literal)) {
-            (Op::Cast | Op::Retype, ..) => 0,
-            (Op::Binary(Arithmetic::Add | Arithmetic::Sub | Arithmetic::Or | Arithmetic::Xor | Arithmetic::Shl | Arithmetic::Shr), _, Some(0)) => 0,
-            (Op::Binary(Arithmetic::Mul | Arithmetic::Div), _, Some(1)) => 0,
-            (Op::Binary(Arithmetic::Add | Arithmetic::Or), Some(0), _) | (Op::Binary(Arithmetic::Mul), Some(1), _) => 1,
-            (Op::Binary(Arithmetic::Mul), ..) if let Some(zero) = (0..2).find(|&side| literal(&self.operands[side]) == Some(0) && self.operands[1 - side].is_inert()) => zero,
-            // A shift of 32 bits uses only the low five of its count.
-            (Op::Binary(Arithmetic::Shl | Arithmetic::Shr), ..)
-                if self.ty == Type::INT && matches!(self.operands[1].op, Op::Binary(Arithmetic::Rem)) && self.operands[1].operands[1].int_value() == Some(32) =>
-            {
-                self.operands[1] = self.operands[1].operands.swap_remove(0);
-                return self;
-            }
-            (Op::Binary(Arithmetic::Mul), Some(-1), _) if self.ty == Type::INT && self.operands[1].ty == self.ty => return Op::Negate.on(self.ty, [self.operands.swap_remove(1)]),
-            (Op::Binary(Arithmetic::Add), ..) if self.operands[1].op == Op::Negate && self.operands[1].operands[0].ty == self.ty => {
-                self.operands[1] = self.operands[1].operands.swap_remove(0);
-                return Self { op: Op::Binary(Arithmetic::Sub), ..self };
-            }
-            (Op::Binary(Arithmetic::Add), _, Some(negative @ -1_000_000..0)) if self.ty != Type::SIZE && self.operands[0].ty == self.ty => {
-                return self.operands.swap_remove(0).plus(negative);
-            }
-            _ => return self,
-        };
+        let literal =
+            |operand: &Self| operand.int_value().filter(|_| matches!(operand.op, Op::Literal(_)));
+        let kept =
+            match (&self.op, literal(&self.operands[0]), self.operands.get(1).and_then(literal)) {
+                (Op::Cast | Op::Retype, ..) => 0,
+                (
+                    Op::Binary(
+                        Arithmetic::Add
+                        | Arithmetic::Sub
+                        | Arithmetic::Or
+                        | Arithmetic::Xor
+                        | Arithmetic::Shl
+                        | Arithmetic::Shr,
+                    ),
+                    _,
+                    Some(0),
+                ) => 0,
+                (Op::Binary(Arithmetic::Mul | Arithmetic::Div), _, Some(1)) => 0,
+                (Op::Binary(Arithmetic::Add | Arithmetic::Or), Some(0), _)
+                | (Op::Binary(Arithmetic::Mul), Some(1), _) => 1,
+                (Op::Binary(Arithmetic::Mul), ..)
+                    if let Some(zero) = (0..2).find(|&side| {
+                        literal(&self.operands[side]) == Some(0)
+                            && self.operands[1 - side].is_inert()
+                    }) =>
+                {
+                    zero
+                }
+                // A shift of 32 bits uses only the low five of its count.
+                (Op::Binary(Arithmetic::Shl | Arithmetic::Shr), ..)
+                    if self.ty == Type::INT
+                        && matches!(self.operands[1].op, Op::Binary(Arithmetic::Rem))
+                        && self.operands[1].operands[1].int_value() == Some(32) =>
+                {
+                    self.operands[1] = self.operands[1].operands.swap_remove(0);
+                    return self;
+                }
+                (Op::Binary(Arithmetic::Mul), Some(-1), _)
+                    if self.ty == Type::INT && self.operands[1].ty == self.ty =>
+                {
+                    return Op::Negate.on(self.ty, [self.operands.swap_remove(1)]);
+                }
+                (Op::Binary(Arithmetic::Add), ..)
+                    if self.operands[1].op == Op::Negate
+                        && self.operands[1].operands[0].ty == self.ty =>
+                {
+                    self.operands[1] = self.operands[1].operands.swap_remove(0);
+                    return Self { op: Op::Binary(Arithmetic::Sub), ..self };
+                }
+                (Op::Binary(Arithmetic::Add), _, Some(negative @ -1_000_000..0))
+                    if self.ty != Type::SIZE && self.operands[0].ty == self.ty =>
+                {
+                    return self.operands.swap_remove(0).plus(negative);
+                }
+                _ => return self,
+            };
         if self.operands[kept].ty == self.ty { self.operands.swap_remove(kept) } else { self }
     }
 
@@ -242,11 +328,19 @@ impl Expr {
             _ => expr.op == Op::Not,
         };
         // Udon has `Equals` alone for enums and the engine's structs.
-        let is_cheap = |expr: &Self| has_opposite(expr) && !matches!(expr.operands[0].ty.base, super::Base::Enum(_));
+        let is_cheap = |expr: &Self| {
+            has_opposite(expr) && !matches!(expr.operands[0].ty.base, super::Base::Enum(_))
+        };
         match operand.op {
             Op::Not => operand.operands.swap_remove(0),
-            Op::Compare(comparison) if has_opposite(operand) => Self { op: Op::Compare(comparison.negated()), ..operand.take() },
-            Op::And | Op::Or if operand.operands.iter().all(|part| is_cheap(part) || part.op == operand.op && part.operands.iter().all(is_cheap)) => {
+            Op::Compare(comparison) if has_opposite(operand) => {
+                Self { op: Op::Compare(comparison.negated()), ..operand.take() }
+            }
+            Op::And | Op::Or
+                if operand.operands.iter().all(|part| {
+                    is_cheap(part) || part.op == operand.op && part.operands.iter().all(is_cheap)
+                }) =>
+            {
                 let op = if operand.op == Op::And { Op::Or } else { Op::And };
                 op.on(Type::BOOL, operand.operands.drain(..).map(Self::not).collect::<Vec<_>>())
             }
@@ -256,19 +350,35 @@ impl Expr {
 
     fn fold_comparison(mut self, comparison: Comparison) -> Self {
         let [left, right] = &mut self.operands[..] else { return self };
-        let unsigned = |value: i128, expr: &Self| if expr.ty == Type::SIZE { Int::Size.wrap(value) } else { value };
+        let unsigned = |value: i128, expr: &Self| {
+            if expr.ty == Type::SIZE { Int::Size.wrap(value) } else { value }
+        };
         let order = match (left.value(), right.value()) {
-            (Some(Literal::Int(a)), Some(Literal::Int(b))) => Some(unsigned(a, left).cmp(&unsigned(b, right))),
-            (Some(Literal::Float(a)), Some(Literal::Float(b))) => f64::from_bits(a).partial_cmp(&f64::from_bits(b)),
+            (Some(Literal::Int(a)), Some(Literal::Int(b))) => {
+                Some(unsigned(a, left).cmp(&unsigned(b, right)))
+            }
+            (Some(Literal::Float(a)), Some(Literal::Float(b))) => {
+                f64::from_bits(a).partial_cmp(&f64::from_bits(b))
+            }
             (Some(a), Some(b)) if comparison.is_equality() => (a == b).then_some(Ordering::Equal),
             (None, Some(Literal::Bool(value))) if comparison.is_equality() => {
-                return if value == (comparison == Comparison::Eq) { left.take() } else { left.take().not() };
+                return if value == (comparison == Comparison::Eq) {
+                    left.take()
+                } else {
+                    left.take().not()
+                };
             }
-            (Some(Literal::Bool(_)), None) if comparison.is_equality() => return right.take().compare(comparison, left.take()),
+            (Some(Literal::Bool(_)), None) if comparison.is_equality() => {
+                return right.take().compare(comparison, left.take());
+            }
             (None, Some(Literal::Default)) if left.op == Op::This => None,
             (None, Some(_)) if left.is_choice_of_constants() => {
-                let [condition, then, otherwise] = [0, 1, 2].map(|position| left.operands[position].take());
-                return condition.select(then.compare(comparison, right.clone()), otherwise.compare(comparison, right.clone()));
+                let [condition, then, otherwise] =
+                    [0, 1, 2].map(|position| left.operands[position].take());
+                return condition.select(
+                    then.compare(comparison, right.clone()),
+                    otherwise.compare(comparison, right.clone()),
+                );
             }
             _ => return self,
         };
@@ -276,20 +386,31 @@ impl Expr {
     }
 
     fn is_choice_of_constants(&self) -> bool {
-        self.op == Op::Select && self.operands[1..].iter().all(|branch| branch.value().is_some() || branch.is_choice_of_constants())
+        self.op == Op::Select
+            && self.operands[1..]
+                .iter()
+                .all(|branch| branch.value().is_some() || branch.is_choice_of_constants())
     }
 
     fn fold_select(mut self) -> Self {
         let [condition, then, otherwise] = [0, 1, 2].map(|position| self.operands[position].take());
         match (condition.bool_value(), then.bool_value(), otherwise.bool_value()) {
-            (Some(holds), ..) => if holds { then } else { otherwise },
+            (Some(holds), ..) => {
+                if holds {
+                    then
+                } else {
+                    otherwise
+                }
+            }
             _ if then == otherwise && condition.is_inert() => then,
             (_, Some(false), Some(true)) => condition.not(),
             (_, Some(true), _) => Op::Or.on(self.ty, [condition, otherwise]),
             (_, _, Some(false)) => Op::And.on(self.ty, [condition, then]),
             (_, Some(false), _) => Op::And.on(self.ty, [condition.not(), otherwise]),
             (_, _, Some(true)) => Op::Or.on(self.ty, [condition.not(), then]),
-            _ if condition.op == Op::Not => Op::Select.exactly(self.ty, [condition.not(), otherwise, then]),
+            _ if condition.op == Op::Not => {
+                Op::Select.exactly(self.ty, [condition.not(), otherwise, then])
+            }
             _ => Op::Select.exactly(self.ty, [condition, then, otherwise]),
         }
     }
@@ -299,14 +420,23 @@ impl Expr {
         let (mut formats, mut operands) = (Vec::new(), Vec::<Self>::new());
         for (format, operand) in written.iter().zip(self.operands) {
             let parts = match &operand.op {
-                Op::Format(inner) if format.is_empty() => inner.iter().cloned().zip(operand.operands).collect(),
-                Op::Literal(Literal::Int(value)) if format.is_empty() && operand.ty != Type::SIZE => vec![(format.clone(), Self::text(&value.to_string()))],
+                Op::Format(inner) if format.is_empty() => {
+                    inner.iter().cloned().zip(operand.operands).collect()
+                }
+                Op::Literal(Literal::Int(value))
+                    if format.is_empty() && operand.ty != Type::SIZE =>
+                {
+                    vec![(format.clone(), Self::text(&value.to_string()))]
+                }
                 _ => vec![(format.clone(), operand)],
             };
             for (format, part) in parts {
                 match (operands.last_mut().map(|last| &mut last.op), &part.op) {
                     (_, Op::Literal(Literal::Text(text))) if text.is_empty() => {}
-                    (Some(Op::Literal(Literal::Text(before))), Op::Literal(Literal::Text(text))) => *before = format!("{before}{text}").into(),
+                    (
+                        Some(Op::Literal(Literal::Text(before))),
+                        Op::Literal(Literal::Text(text)),
+                    ) => *before = format!("{before}{text}").into(),
                     _ => {
                         formats.push(format);
                         operands.push(part);

@@ -261,8 +261,15 @@ impl Module {
 
     /// The methods that Udon is asked to call, apart from events and what the network sends.
     pub(crate) fn named_methods(&self) -> Vec<MethodId> {
-        let mut named: Vec<MethodId> = self.fields.iter().filter_map(|field| field.on_change).chain(self.handlers.iter().copied()).collect();
-        self.visit_exprs(&mut |_, expr| named.extend(if let Op::NameOf(method) = expr.op { Some(method) } else { None }));
+        let mut named: Vec<MethodId> = self
+            .fields
+            .iter()
+            .filter_map(|field| field.on_change)
+            .chain(self.handlers.iter().copied())
+            .collect();
+        self.visit_exprs(&mut |_, expr| {
+            named.extend(if let Op::NameOf(method) = expr.op { Some(method) } else { None })
+        });
         named
     }
 

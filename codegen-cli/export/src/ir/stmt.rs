@@ -40,7 +40,9 @@ impl Stmt {
     pub(crate) fn exprs(&self) -> impl DoubleEndedIterator<Item = &Expr> {
         let exprs = match &self.kind {
             StmtKind::Assign(target, value) => [Some(target), Some(value)],
-            StmtKind::Do(expr) | StmtKind::If(expr, ..) | StmtKind::Return(Some(expr)) => [Some(expr), None],
+            StmtKind::Do(expr) | StmtKind::If(expr, ..) | StmtKind::Return(Some(expr)) => {
+                [Some(expr), None]
+            }
             _ => [None, None],
         };
         exprs.into_iter().flatten()
@@ -49,7 +51,9 @@ impl Stmt {
     pub(crate) fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let exprs = match &mut self.kind {
             StmtKind::Assign(target, value) => [Some(target), Some(value)],
-            StmtKind::Do(expr) | StmtKind::If(expr, ..) | StmtKind::Return(Some(expr)) => [Some(expr), None],
+            StmtKind::Do(expr) | StmtKind::If(expr, ..) | StmtKind::Return(Some(expr)) => {
+                [Some(expr), None]
+            }
             _ => [None, None],
         };
         exprs.into_iter().flatten()
@@ -67,7 +71,9 @@ impl Stmt {
     pub(crate) fn inputs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let (operands, last): (&mut [Expr], _) = match &mut self.kind {
             StmtKind::Assign(target, value) => (&mut target.operands, Some(value)),
-            StmtKind::Do(expr) | StmtKind::If(expr, ..) | StmtKind::Return(Some(expr)) => (&mut [], Some(expr)),
+            StmtKind::Do(expr) | StmtKind::If(expr, ..) | StmtKind::Return(Some(expr)) => {
+                (&mut [], Some(expr))
+            }
             _ => (&mut [], None),
         };
         operands.iter_mut().chain(last)
@@ -89,7 +95,9 @@ impl Stmt {
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &Vec<Stmt>> {
         let blocks = match &self.kind {
-            StmtKind::If(_, first, second) | StmtKind::Loop(_, first, second) => [Some(first), Some(second)],
+            StmtKind::If(_, first, second) | StmtKind::Loop(_, first, second) => {
+                [Some(first), Some(second)]
+            }
             StmtKind::Block(_, body) => [Some(body), None],
             _ => [None, None],
         };
@@ -98,7 +106,9 @@ impl Stmt {
 
     pub(crate) fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Vec<Stmt>> {
         let blocks = match &mut self.kind {
-            StmtKind::If(_, first, second) | StmtKind::Loop(_, first, second) => [Some(first), Some(second)],
+            StmtKind::If(_, first, second) | StmtKind::Loop(_, first, second) => {
+                [Some(first), Some(second)]
+            }
             StmtKind::Block(_, body) => [Some(body), None],
             _ => [None, None],
         };

@@ -29,8 +29,15 @@ impl Lower<'_, '_> {
             let Some(method) = declared.method else { continue };
             self.at = declared.at();
             self.recover(|lower| {
-                let (instance, is_generic) = (Instance { function, arguments: Vec::new() }, lower.program.signature(function)?.generics > 0);
-                if is_generic || !(declared.is_public() || method.role != Role::Plain || method.trans_rpc.is_some()) {
+                let (instance, is_generic) = (
+                    Instance { function, arguments: Vec::new() },
+                    lower.program.signature(function)?.generics > 0,
+                );
+                if is_generic
+                    || !(declared.is_public()
+                        || method.role != Role::Plain
+                        || method.trans_rpc.is_some())
+                {
                     return Ok(());
                 }
                 let (parameters, result) = lower.types(&instance)?;
@@ -53,18 +60,30 @@ impl Lower<'_, '_> {
     /// The method that an override replaces.
     pub(super) fn overridden(&self, class: ClassId, name: &str) -> Option<FunctionId> {
         let mut ancestors = self.program.sources.schema.ancestry(class).skip(1);
-        ancestors.find_map(|ancestor| self.program.method_of(ancestor, name).filter(|&method| matches!(self.program[method].role(), Role::Hook | Role::Override)))
+        ancestors.find_map(|ancestor| {
+            self.program.method_of(ancestor, name).filter(|&method| {
+                matches!(self.program[method].role(), Role::Hook | Role::Override)
+            })
+        })
     }
 
     fn link_override(&mut self, class: ClassId, function: FunctionId, id: MethodId) -> Result<()> {
         let name = self.program[function].name.unraw().to_string();
-        let Some(replaced) = self.overridden(class, &name).filter(|_| self.program[function].role() == Role::Override) else { return Ok(()) };
+        let Some(replaced) = self
+            .overridden(class, &name)
+            .filter(|_| self.program[function].role() == Role::Override)
+        else {
+            return Ok(());
+        };
         if !self.program[replaced].is_stand_in {
             let base = self.method(&Instance { function: replaced, arguments: Vec::new() })?;
             self.module[id].overrides = Some(base);
             self.module[base].overriders.push(id);
         } else if self.program.hook_member(class, &name).is_none() {
-            return self.refuse(format!("`{name}` is a hook of the stand-in, which C# does not have"), "override one of the type's `#[member]` hooks");
+            return self.refuse(
+                format!("`{name}` is a hook of the stand-in, which C# does not have"),
+                "override one of the type's `#[member]` hooks",
+            );
         }
         Ok(())
     }
@@ -72,9 +91,16 @@ impl Lower<'_, '_> {
     /// TSMP calls a method by its plain name, and so could any player.
     fn check_exposure(&self, class: ClassId, function: FunctionId) -> Result<()> {
         let schema = &self.program.sources.schema;
-        let Some(name) = self.program[function].method.and_then(|method| method.trans_rpc.as_deref()) else { return Ok(()) };
+        let Some(name) =
+            self.program[function].method.and_then(|method| method.trans_rpc.as_deref())
+        else {
+            return Ok(());
+        };
         if !crate::print::is_identifier(name) {
-            return self.refuse(format!("C# cannot name a method {name:?}"), "give `#[trans_rpc]` a name of letters, digits and underscores");
+            return self.refuse(
+                format!("C# cannot name a method {name:?}"),
+                "give `#[trans_rpc]` a name of letters, digits and underscores",
+            );
         }
         let mut classes = schema.iter().filter(|(id, _)| schema.extends(*id, class));
         match classes.find(|(_, table)| table.sync != SyncMode::None).filter(|_| !name.starts_with('_')) {
@@ -90,7 +116,10 @@ impl Lower<'_, '_> {
     pub(super) fn boundary_type(&mut self, ty: &Ty) -> Result<Type> {
         match ty.unshared().con() {
             Some(Con::Char) => Ok(Type::CHAR),
-            Some(Con::List) if ty.unshared().inner().is(Con::Char) => self.refuse("a list of `char` cannot be synced, sent or shown in the inspector in the export", "use a `String`"),
+            Some(Con::List) if ty.unshared().inner().is(Con::Char) => self.refuse(
+                "a list of `char` cannot be synced, sent or shown in the inspector in the export",
+                "use a `String`",
+            ),
             _ => self.leaf_type(ty),
         }
     }
@@ -101,37 +130,77 @@ impl Lower<'_, '_> {
         }
         let declaration = self.program.sources.declaration(class);
         let field = &declaration.class.fields[position];
-        let outer = std::mem::replace(&mut self.at, At { file: declaration.origin.file, span: field.name.span() });
+        let outer = std::mem::replace(
+            &mut self.at,
+            At { file: declaration.origin.file, span: field.name.span() },
+        );
         let ty = self.program.class_field(class, position)?;
         if !self.is_storable(&ty)? {
-            return self.refuse("a field cannot hold a closure, an iterator or a mutable reference in the export", "keep an enum or a `Callback`");
+            return self.refuse(
+                "a field cannot hold a closure, an iterator or a mutable reference in the export",
+                "keep an enum or a `Callback`",
+            );
         }
         let initial = match self.program.initial_value(class, position) {
-            Some(function) => self.evaluate(|lower| lower.expand(&Instance { function, arguments: Vec::new() }, &ty))?,
+            Some(function) => self.evaluate(|lower| {
+                lower.expand(&Instance { function, arguments: Vec::new() }, &ty)
+            })?,
             None => self.evaluate(|lower| lower.default(&ty))?,
         };
         let Some(initial) = initial else {
-            return self.refuse("Udon works out a field's initial value in the editor, so it must be a constant", "set the field in `ts_start`");
+            return self.refuse(
+                "Udon works out a field's initial value in the editor, so it must be a constant",
+                "set the field in `ts_start`",
+            );
         };
-        let on_change = field.synced.as_ref().and_then(|synced| synced.on_change.as_ref()).and_then(|name| self.handler(class, &name.unraw().to_string()));
+        let on_change = field
+            .synced
+            .as_ref()
+            .and_then(|synced| synced.on_change.as_ref())
+            .and_then(|name| self.handler(class, &name.unraw().to_string()));
 
-        let on_sent = field.transmitted.as_ref().and_then(|sent| sent.table.on_sent.as_ref()).and_then(|name| self.handler(class, name));
+        let on_sent = field
+            .transmitted
+            .as_ref()
+            .and_then(|sent| sent.table.on_sent.as_ref())
+            .and_then(|name| self.handler(class, name));
         self.module.handlers.extend(on_sent);
 
         let mut ids = Vec::new();
         for (slot, initial) in self.layout(&ty)?.iter().zip(leaves(&initial)) {
-            let leaf = if field.is_marked() && ty.contains(&|part| part.is(Con::Char)) { self.boundary_type(&ty)? } else { slot.ty.unwrap_or(Type::VOID) };
-            let initial = if initial.ty == leaf || leaf.limits().is_none() { initial.clone() } else { initial.clone().cast(leaf) };
-            let is_zero = initial.is_unset() || (initial.op == Expr::zero(leaf).op && !matches!(leaf.base, Base::Enum(_)));
+            let leaf = if field.is_marked() && ty.contains(&|part| part.is(Con::Char)) {
+                self.boundary_type(&ty)?
+            } else {
+                slot.ty.unwrap_or(Type::VOID)
+            };
+            let initial = if initial.ty == leaf || leaf.limits().is_none() {
+                initial.clone()
+            } else {
+                initial.clone().cast(leaf)
+            };
+            let is_zero = initial.is_unset()
+                || (initial.op == Expr::zero(leaf).op && !matches!(leaf.base, Base::Enum(_)));
             let name = join_names(&field.name.unraw().to_string(), &slot.name).to_string();
             ids.push(FieldId(self.module.fields.len()));
-            self.module.fields.push(ir::Field { name, class, source: Some(position), ty: leaf, initial: (!is_zero).then_some(initial), on_change });
+            self.module.fields.push(ir::Field {
+                name,
+                class,
+                source: Some(position),
+                ty: leaf,
+                initial: (!is_zero).then_some(initial),
+                on_change,
+            });
         }
         self.at = outer;
         Ok(Rc::clone(self.fields.entry((class, position)).or_insert(ids.into())))
     }
 
-    pub(super) fn class_field(&mut self, owner: Expr, class: ClassId, position: usize) -> Result<Value> {
+    pub(super) fn class_field(
+        &mut self,
+        owner: Expr,
+        class: ClassId,
+        position: usize,
+    ) -> Result<Value> {
         let owners = if matches!(owner.op, Op::This | Op::Base) { Vec::new() } else { vec![owner] };
         let leaf = |&id: &FieldId, module: &ir::Module| {
             let field = Op::Field(id).exactly(module.fields[id.0].ty, owners.clone());
@@ -146,10 +215,16 @@ impl Lower<'_, '_> {
         let own = self.program.signature(id)?.self_ty.clone();
         let name = match (function.owner, own) {
             _ if self.program.is_library(id) => "Std".to_owned(),
-            (_, Some(own)) if let Some(class) = own.class().filter(|&class| is_translated(schema, class)) => return Ok(Host::Behaviour(class)),
+            (_, Some(own))
+                if let Some(class) = own.class().filter(|&class| is_translated(schema, class)) =>
+            {
+                return Ok(Host::Behaviour(class));
+            }
             (Owner::Impl(_) | Owner::Class(_), Some(own)) => {
                 let is_taken = matches!(own.con(), Some(Con::Adt(item)) if self.program.adt(item).is_ok_and(|adt| !adt.is_enum && adt.external.is_none()));
-                let name = self.program.spell(&own.con().map_or(own.clone(), |con| if matches!(con, Con::Adt(_)) { con.into() } else { own.clone() }));
+                let name = self.program.spell(&own.con().map_or(own.clone(), |con| {
+                    if matches!(con, Con::Adt(_)) { con.into() } else { own.clone() }
+                }));
                 name.to_upper_camel_case() + if is_taken { "" } else { "Methods" }
             }
             _ => {
@@ -164,10 +239,18 @@ impl Lower<'_, '_> {
     }
 
     /// What C# has in place of a call of an engine event, which only subclasses define.
-    pub(super) fn event_call(&mut self, function: FunctionId, arguments: Vec<Value>, result: &Ty) -> Result<Value> {
+    pub(super) fn event_call(
+        &mut self,
+        function: FunctionId,
+        arguments: Vec<Value>,
+        result: &Ty,
+    ) -> Result<Value> {
         let declared = self.program[function];
         if arguments[0][0].leaf().op != Op::Base {
-            return self.refuse(format!("only Udon can raise `{}`", declared.name), "move the work into a method, and call that from both");
+            return self.refuse(
+                format!("only Udon can raise `{}`", declared.name),
+                "move the work into a method, and call that from both",
+            );
         }
         // Of Udon's events, only the request for ownership has a result.
         Ok(self.layout(result)?.iter().map(|_| Part::Leaf(Expr::bool(true))).collect())

@@ -12,21 +12,34 @@ use syn::ext::IdentExt;
 
 impl Lower<'_, '_> {
     /// Each leaf of what `value` gives as one expression, unless that takes a branch or a loop.
-    pub(super) fn evaluate(&mut self, value: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Option<Value>> {
-        let inner = Unit { is_constant: true, inlining_depth: self.unit.inlining_depth, ..Unit::default() };
-        let (outer, frame, at) = (std::mem::replace(&mut self.unit, inner), std::mem::take(&mut self.frame), self.at);
+    pub(super) fn evaluate(
+        &mut self,
+        value: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Option<Value>> {
+        let inner =
+            Unit { is_constant: true, inlining_depth: self.unit.inlining_depth, ..Unit::default() };
+        let (outer, frame, at) =
+            (std::mem::replace(&mut self.unit, inner), std::mem::take(&mut self.frame), self.at);
         let value = value(self);
         let unit = std::mem::replace(&mut self.unit, outer);
         (self.frame, self.at) = (frame, at);
 
         let mut known = FxHashMap::<_, Expr>::default();
         let resolve = |mut expr: Expr, known: &FxHashMap<_, Expr>| {
-            expr.rewrite(&mut |part| *part = part.as_var().and_then(|id| known.get(&id).cloned()).unwrap_or_else(|| part.take().folded()));
+            expr.rewrite(&mut |part| {
+                *part = part
+                    .as_var()
+                    .and_then(|id| known.get(&id).cloned())
+                    .unwrap_or_else(|| part.take().folded())
+            });
             expr
         };
         for stmt in unit.block {
             match stmt.kind {
-                StmtKind::Assign(target, value) if let Some(id) = target.as_var() && (value.effects(&self.module) & !Effects::ALLOCATES).is_empty() => {
+                StmtKind::Assign(target, value)
+                    if let Some(id) = target.as_var()
+                        && (value.effects(&self.module) & !Effects::ALLOCATES).is_empty() =>
+                {
                     _ = known.insert(id, resolve(value, &known))
                 }
                 _ => return Ok(None),
@@ -42,7 +55,9 @@ impl Lower<'_, '_> {
     /// Lowers the expression of a constant where it is used.
     pub(super) fn expand(&mut self, instance: &Instance, ty: &Ty) -> Result<Value> {
         let (body, is_library) = (self.body(instance)?, self.program.is_library(instance.function));
-        self.joined(ty, |lower, sink| lower.inline(&body, Frame { is_library, ..Frame::default() }, Vec::new(), sink))
+        self.joined(ty, |lower, sink| {
+            lower.inline(&body, Frame { is_library, ..Frame::default() }, Vec::new(), sink)
+        })
     }
 
     /// The place of a constant: a `const` for a number, a table for an array.
@@ -66,20 +81,38 @@ impl Lower<'_, '_> {
     }
 
     fn name_leaves(&mut self, value: Value, instance: &Instance, ty: &Ty) -> Result<Value> {
-        let (name, layout) = (self.program[instance.function].name.unraw().to_string().to_lowercase(), self.layout(ty)?);
+        let (name, layout) = (
+            self.program[instance.function].name.unraw().to_string().to_lowercase(),
+            self.layout(ty)?,
+        );
         let (host, mut named) = (self.host(instance.function)?, Vec::new());
         for (slot, part) in layout.iter().zip(value) {
             let value = part.leaf().clone();
-            let is_named = value.ty.rank > 0 || (layout.len() == 1 && value.value().is_some_and(|value| value != Literal::Default && value != Literal::Float((-0.0_f64).to_bits())));
-            let (name, source) = (join_names(&name, &slot.name).to_string(), Some(instance.function));
-            named.push(Part::Leaf(if is_named && !value.is_unset() { self.named(Constant { id: 0, name, host: host.clone(), source, value }) } else { value }));
+            let is_named = value.ty.rank > 0
+                || (layout.len() == 1
+                    && value.value().is_some_and(|value| {
+                        value != Literal::Default && value != Literal::Float((-0.0_f64).to_bits())
+                    }));
+            let (name, source) =
+                (join_names(&name, &slot.name).to_string(), Some(instance.function));
+            named.push(Part::Leaf(if is_named && !value.is_unset() {
+                self.named(Constant { id: 0, name, host: host.clone(), source, value })
+            } else {
+                value
+            }));
         }
         Ok(named)
     }
 
     /// An array that is built once, for a literal that is only looked at.
     pub(super) fn table(&mut self, name: &str, value: Expr) -> Expr {
-        self.named(Constant { id: 0, name: name.to_owned(), host: Host::Static("".into()), source: None, value })
+        self.named(Constant {
+            id: 0,
+            name: name.to_owned(),
+            host: Host::Static("".into()),
+            source: None,
+            value,
+        })
     }
 
     fn named(&mut self, constant: Constant) -> Expr {

@@ -35,24 +35,36 @@ pub(super) struct Exit {
 
 impl Lower<'_, '_> {
     /// The value that `inside` delivers, by whichever path.
-    pub(super) fn joined(&mut self, ty: &Ty, inside: impl FnOnce(&mut Self, &Sink) -> Result<()>) -> Result<Value> {
-        let join = Rc::new(RefCell::new(Join { place: self.variables("", ty)?, delivered: Vec::new() }));
+    pub(super) fn joined(
+        &mut self,
+        ty: &Ty,
+        inside: impl FnOnce(&mut Self, &Sink) -> Result<()>,
+    ) -> Result<Value> {
+        let join =
+            Rc::new(RefCell::new(Join { place: self.variables("", ty)?, delivered: Vec::new() }));
         inside(self, &Sink::Join(Rc::clone(&join)))?;
         let Join { place, delivered } = &*join.borrow();
         let mut value = Vec::new();
         for (position, slot) in place.iter().enumerate() {
-            let mut parts = delivered.iter().map(|value| &value[position]).filter(|part| match part {
-                Part::Leaf(leaf) => !leaf.is_unset(),
-                part => !matches!(part, Part::Absent),
-            });
+            let mut parts =
+                delivered.iter().map(|value| &value[position]).filter(|part| match part {
+                    Part::Leaf(leaf) => !leaf.is_unset(),
+                    part => !matches!(part, Part::Absent),
+                });
             value.push(match (slot, parts.next(), parts.next()) {
                 (Part::Leaf(variable), None, _) => Part::Leaf(Expr::unset(variable.ty)),
                 // What only one path gives is the only thing that can be read.
                 (_, Some(only), None) => only.clone(),
                 (Part::Leaf(variable), ..) => {
-                    let bounds = delivered.iter().map(|value| value[position].leaf()).filter(|leaf| !leaf.is_unset()).map(|leaf| self.bounds(leaf));
-                    let bounds = bounds.reduce(Bounds::union).filter(|bounds| bounds.fits(variable.ty));
-                    self.unit.fixed[variable.as_var().map_or(0, |id| id.0)] = Some(bounds.unwrap_or(Bounds::of(variable.ty)));
+                    let bounds = delivered
+                        .iter()
+                        .map(|value| value[position].leaf())
+                        .filter(|leaf| !leaf.is_unset())
+                        .map(|leaf| self.bounds(leaf));
+                    let bounds =
+                        bounds.reduce(Bounds::union).filter(|bounds| bounds.fits(variable.ty));
+                    self.unit.fixed[variable.as_var().map_or(0, |id| id.0)] =
+                        Some(bounds.unwrap_or(Bounds::of(variable.ty)));
                     slot.clone()
                 }
                 (_, None, _) => Part::Absent,
@@ -118,9 +130,18 @@ impl Lower<'_, '_> {
                 let subject = self.subject(subject, arms.iter().map(|arm| &arm.pattern))?;
                 self.arms(&subject, arms, sink)
             }
-            ExprKind::Labelled(label, body) => self.labelled(|lower, end| lower.leavable(*label, Exit { end, next: end, sink: sink.clone() }, body, sink)),
+            ExprKind::Labelled(label, body) => self.labelled(|lower, end| {
+                lower.leavable(*label, Exit { end, next: end, sink: sink.clone() }, body, sink)
+            }),
             ExprKind::Loop(label, body) => self.repeat(Vec::new(), |lower, end| {
-                lower.labelled(|lower, next| lower.leavable(*label, Exit { end, next, sink: sink.clone() }, body, &Sink::Discard))
+                lower.labelled(|lower, next| {
+                    lower.leavable(
+                        *label,
+                        Exit { end, next, sink: sink.clone() },
+                        body,
+                        &Sink::Discard,
+                    )
+                })
             }),
             ExprKind::For(label, pattern, items, body) => {
                 let items = self.value(items)?;
@@ -128,7 +149,14 @@ impl Lower<'_, '_> {
                 self.labelled(|lower, end| {
                     lower.drive_part(&items[0], &mut |lower, item| {
                         lower.bind_all(pattern, &item.into(), true)?;
-                        lower.labelled(|lower, next| lower.leavable(*label, Exit { end, next, sink: Sink::Discard }, body, &Sink::Discard))
+                        lower.labelled(|lower, next| {
+                            lower.leavable(
+                                *label,
+                                Exit { end, next, sink: Sink::Discard },
+                                body,
+                                &Sink::Discard,
+                            )
+                        })
                     })
                 })?;
                 self.deliver_nothing(&expr.ty, sink)
@@ -145,12 +173,16 @@ impl Lower<'_, '_> {
             ExprKind::Call(instance, arguments) => self.call_with(instance, arguments, expr, sink),
             ExprKind::CallClosure(closure, arguments) => {
                 let closure = self.shared(closure)?;
-                let arguments = arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
+                let arguments =
+                    arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
                 self.run_closure(&closure[0], arguments, sink)
             }
             _ => {
                 let mut locals = Vec::new();
-                if matches!(sink, Sink::Return) && self.frame.inlined.is_none() && only_locals(expr, &mut locals) {
+                if matches!(sink, Sink::Return)
+                    && self.frame.inlined.is_none()
+                    && only_locals(expr, &mut locals)
+                {
                     self.frame.returned = locals;
                 }
                 let value = self.value(expr)?;
@@ -160,7 +192,13 @@ impl Lower<'_, '_> {
         }
     }
 
-    fn leavable(&mut self, label: tree::Label, exit: Exit, body: &tree::Expr, sink: &Sink) -> Result<()> {
+    fn leavable(
+        &mut self,
+        label: tree::Label,
+        exit: Exit,
+        body: &tree::Expr,
+        sink: &Sink,
+    ) -> Result<()> {
         self.frame.exits.push((label, exit));
         self.flow(body, sink)?;
         self.frame.exits.pop();
@@ -184,7 +222,9 @@ impl Lower<'_, '_> {
             _ if self.unit.is_unreachable => Ok(()),
             Stmt::Expr(expr) => self.discard(expr),
             Stmt::Let { pattern, value: None, .. } => self.declare_unset(pattern),
-            Stmt::Let { pattern, value: Some(value), otherwise: None } => self.declare(pattern, value),
+            Stmt::Let { pattern, value: Some(value), otherwise: None } => {
+                self.declare(pattern, value)
+            }
             Stmt::Let { pattern, value: Some(value), otherwise: Some(otherwise) } => {
                 let subject = self.subject(value, [pattern])?;
                 let matches = self.test(pattern, &subject)?;
@@ -200,9 +240,12 @@ impl Lower<'_, '_> {
             self.emit(StmtKind::Unreachable);
             return Ok(());
         };
-        let mut holds = if others.is_empty() { Expr::bool(true) } else { self.test(pattern, subject)? };
+        let mut holds =
+            if others.is_empty() { Expr::bool(true) } else { self.test(pattern, subject)? };
         if let Some(guard) = guard {
-            holds = self.and(holds, |lower| lower.bind_all(pattern, subject, false).and_then(|()| lower.scalar(guard)))?;
+            holds = self.and(holds, |lower| {
+                lower.bind_all(pattern, subject, false).and_then(|()| lower.scalar(guard))
+            })?;
         }
         let then = |lower: &mut Self| {
             if guard.is_none() {
@@ -222,7 +265,9 @@ fn only_locals(expr: &tree::Expr, locals: &mut Vec<usize>) -> bool {
             locals.push(local.id);
             true
         }
-        ExprKind::Build { fields, rest: None, .. } => fields.iter().all(|(_, field)| only_locals(field, locals)),
+        ExprKind::Build { fields, rest: None, .. } => {
+            fields.iter().all(|(_, field)| only_locals(field, locals))
+        }
         _ => false,
     }
 }

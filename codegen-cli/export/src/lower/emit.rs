@@ -37,13 +37,23 @@ impl Lower<'_, '_> {
         if let StmtKind::Break(label) = kind {
             self.unit.used_labels.insert(label);
         }
-        self.unit.is_unreachable = matches!(kind, StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Return(_) | StmtKind::Unreachable);
+        self.unit.is_unreachable = matches!(
+            kind,
+            StmtKind::Break(_)
+                | StmtKind::Continue(_)
+                | StmtKind::Return(_)
+                | StmtKind::Unreachable
+        );
         self.unit.block.push(kind.at(self.at));
     }
 
     /// The statements that `inside` emits, and whether control goes on after them.
-    pub(super) fn nested(&mut self, inside: impl FnOnce(&mut Self) -> Result<()>) -> Result<(Vec<Stmt>, bool)> {
-        let (outer, was_unreachable, at) = (std::mem::take(&mut self.unit.block), self.unit.is_unreachable, self.at);
+    pub(super) fn nested(
+        &mut self,
+        inside: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<(Vec<Stmt>, bool)> {
+        let (outer, was_unreachable, at) =
+            (std::mem::take(&mut self.unit.block), self.unit.is_unreachable, self.at);
         inside(self)?;
         self.at = at;
         let goes_on = !std::mem::replace(&mut self.unit.is_unreachable, was_unreachable);
@@ -51,19 +61,29 @@ impl Lower<'_, '_> {
     }
 
     /// Lowers only the branch that is taken, if the condition is constant.
-    pub(super) fn branch(&mut self, condition: Expr, then: impl FnOnce(&mut Self) -> Result<()>, otherwise: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn branch(
+        &mut self,
+        condition: Expr,
+        then: impl FnOnce(&mut Self) -> Result<()>,
+        otherwise: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         match condition.bool_value() {
             Some(true) => return then(self),
             Some(false) => return otherwise(self),
             None => {}
         }
-        let ((then, then_goes_on), (otherwise, otherwise_goes_on)) = (self.nested(then)?, self.nested(otherwise)?);
+        let ((then, then_goes_on), (otherwise, otherwise_goes_on)) =
+            (self.nested(then)?, self.nested(otherwise)?);
         self.emit(StmtKind::If(condition, then, otherwise));
         self.unit.is_unreachable |= !then_goes_on && !otherwise_goes_on;
         Ok(())
     }
 
-    pub(super) fn when(&mut self, condition: Expr, then: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn when(
+        &mut self,
+        condition: Expr,
+        then: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         self.branch(condition, then, |_| Ok(()))
     }
 
@@ -75,23 +95,42 @@ impl Lower<'_, '_> {
     }
 
     /// `condition ? then : otherwise`, where the branches emit what they need.
-    pub(super) fn choose(&mut self, condition: Expr, ty: Type, then: impl FnOnce(&mut Self) -> Result<Expr>, otherwise: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
+    pub(super) fn choose(
+        &mut self,
+        condition: Expr,
+        ty: Type,
+        then: impl FnOnce(&mut Self) -> Result<Expr>,
+        otherwise: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
         match condition.bool_value() {
             Some(true) => return then(self),
             Some(false) => return otherwise(self),
             None => {}
         }
         let result = self.fixed_variable("", ty, Bounds::of(ty));
-        let give = |lower: &mut Self, value: Expr| lower.emit(StmtKind::Assign(result.clone(), value));
-        self.branch(condition, |lower| then(lower).map(|value| give(lower, value)), |lower| otherwise(lower).map(|value| give(lower, value)))?;
+        let give =
+            |lower: &mut Self, value: Expr| lower.emit(StmtKind::Assign(result.clone(), value));
+        self.branch(
+            condition,
+            |lower| then(lower).map(|value| give(lower, value)),
+            |lower| otherwise(lower).map(|value| give(lower, value)),
+        )?;
         Ok(result)
     }
 
-    pub(super) fn and(&mut self, left: Expr, right: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
+    pub(super) fn and(
+        &mut self,
+        left: Expr,
+        right: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
         self.choose(left, Type::BOOL, right, |_| Ok(Expr::bool(false)))
     }
 
-    pub(super) fn or(&mut self, left: Expr, right: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
+    pub(super) fn or(
+        &mut self,
+        left: Expr,
+        right: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
         self.choose(left, Type::BOOL, |_| Ok(Expr::bool(true)), right)
     }
 
@@ -101,7 +140,10 @@ impl Lower<'_, '_> {
     }
 
     /// A block that `inside` can break out of.
-    pub(super) fn labelled(&mut self, inside: impl FnOnce(&mut Self, Label) -> Result<()>) -> Result<()> {
+    pub(super) fn labelled(
+        &mut self,
+        inside: impl FnOnce(&mut Self, Label) -> Result<()>,
+    ) -> Result<()> {
         let (label, start) = (self.label(), self.unit.block.len());
         inside(self, label)?;
         if self.unit.used_labels.contains(&label) {
@@ -112,12 +154,20 @@ impl Lower<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn repeat(&mut self, step: Vec<StmtKind>, body: impl FnOnce(&mut Self, Label) -> Result<()>) -> Result<()> {
+    pub(super) fn repeat(
+        &mut self,
+        step: Vec<StmtKind>,
+        body: impl FnOnce(&mut Self, Label) -> Result<()>,
+    ) -> Result<()> {
         let label = self.label();
         self.unit.loop_depth += 1;
         let (body, _) = self.nested(|lower| body(lower, label))?;
         self.unit.loop_depth -= 1;
-        self.emit(StmtKind::Loop(label, body, step.into_iter().map(|kind| kind.at(self.at)).collect()));
+        self.emit(StmtKind::Loop(
+            label,
+            body,
+            step.into_iter().map(|kind| kind.at(self.at)).collect(),
+        ));
         self.unit.is_unreachable |= !self.unit.used_labels.contains(&label);
         Ok(())
     }
@@ -148,11 +198,19 @@ impl Lower<'_, '_> {
     /// A new place for a value of this type.
     pub(super) fn variables(&mut self, name: &str, ty: &Ty) -> Result<Value> {
         let layout = self.layout(ty)?;
-        Ok(layout.iter().map(|slot| slot.ty.map_or(Part::Absent, |ty| Part::Leaf(self.variable(&join_names(name, &slot.name), ty)))).collect())
+        Ok(layout
+            .iter()
+            .map(|slot| {
+                slot.ty.map_or(Part::Absent, |ty| {
+                    Part::Leaf(self.variable(&join_names(name, &slot.name), ty))
+                })
+            })
+            .collect())
     }
 
     pub(super) fn is_fixed(&self, expr: &Expr) -> bool {
-        expr.as_var().map_or_else(|| expr.is_fixed(), |variable| self.unit.fixed[variable.0].is_some())
+        expr.as_var()
+            .map_or_else(|| expr.is_fixed(), |variable| self.unit.fixed[variable.0].is_some())
     }
 
     /// Evaluates an expression now, and gives something that keeps its value.

@@ -12,16 +12,28 @@ impl Lower<'_, '_> {
     /// The member of one of the engine's structs that is filed under a name or a symbol.
     pub(super) fn engine_operator(&mut self, ty: &Ty, name: &str) -> Option<Instance> {
         let found = self.program.associated(ty, name, self.program.library_module());
-        found.into_iter().find(|&function| self.program[function].member.is_some()).map(|function| Instance { function, arguments: Vec::new() })
+        found
+            .into_iter()
+            .find(|&function| self.program[function].member.is_some())
+            .map(|function| Instance { function, arguments: Vec::new() })
     }
 
-    pub(super) fn engine_call(&mut self, instance: &Instance, arguments: Vec<Value>, parameters: &[Ty], result: &Ty) -> Result<Value> {
+    pub(super) fn engine_call(
+        &mut self,
+        instance: &Instance,
+        arguments: Vec<Value>,
+        parameters: &[Ty],
+        result: &Ty,
+    ) -> Result<Value> {
         let function = self.program[instance.function];
-        let Some(member @ Member { form, static_of, .. }) = function.member else { unreachable!("the caller has seen a member") };
+        let Some(member @ Member { form, static_of, .. }) = function.member else {
+            unreachable!("the caller has seen a member")
+        };
         if matches!(form, Form::Event(_)) {
             return self.event_call(instance.function, arguments, result);
         }
-        let skipped = usize::from(static_of.is_some() && function.takes_self() && function.method.is_some());
+        let skipped =
+            usize::from(static_of.is_some() && function.takes_self() && function.method.is_some());
         let mut operands = Vec::new();
         for (argument, ty) in arguments.iter().zip(parameters).skip(skipped) {
             operands.push(match ty.con() {
@@ -36,7 +48,8 @@ impl Lower<'_, '_> {
             });
         }
 
-        let (signature, outer) = (self.program.signature(instance.function)?, self.boundary_type(result)?);
+        let (signature, outer) =
+            (self.program.signature(instance.function)?, self.boundary_type(result)?);
         let has_receiver = function.takes_self() && skipped == 0 && static_of.is_none();
         let mut segments = match (static_of, &signature.self_ty) {
             _ if has_receiver => vec![Segment::Receiver(0)],
@@ -44,30 +57,61 @@ impl Lower<'_, '_> {
             (None, Some(own)) => vec![Segment::Type(self.owner_type(own)?), text(".")],
             (None, None) => Vec::new(),
         };
-        let passed: Vec<Segment> = (usize::from(has_receiver)..operands.len()).flat_map(|position| [text(", "), Segment::Operand(position)]).skip(1).collect();
+        let passed: Vec<Segment> = (usize::from(has_receiver)..operands.len())
+            .flat_map(|position| [text(", "), Segment::Operand(position)])
+            .skip(1)
+            .collect();
         match form {
             Form::Method(name) => {
                 segments.push(text(name));
                 // A type that only the result has is a type argument, or else `object` to C#.
-                if let Some(generic) = (0..signature.generics).find(|&generic| !signature.parameters.iter().any(|ty| ty.contains(&|part| part.is(Con::Param(generic))))) {
+                if let Some(generic) = (0..signature.generics).find(|&generic| {
+                    !signature
+                        .parameters
+                        .iter()
+                        .any(|ty| ty.contains(&|part| part.is(Con::Param(generic))))
+                }) {
                     match &instance.arguments[generic] {
-                        class if matches!(class.con(), Some(Con::Class(_))) => segments.extend([text("<"), Segment::Type(self.owner_type(class)?), text(">")]),
-                        _ => drop(segments.splice(..0, [text("("), Segment::Type(outer), text(")")])),
+                        class if matches!(class.con(), Some(Con::Class(_))) => segments.extend([
+                            text("<"),
+                            Segment::Type(self.owner_type(class)?),
+                            text(">"),
+                        ]),
+                        _ => {
+                            drop(segments.splice(..0, [text("("), Segment::Type(outer), text(")")]))
+                        }
                     }
                 }
                 segments.extend([text("(")].into_iter().chain(passed).chain([text(")")]));
             }
-            Form::Property(name) if outer == Type::VOID => segments.extend([text(name), text(" = ")].into_iter().chain(passed)),
+            Form::Property(name) if outer == Type::VOID => {
+                segments.extend([text(name), text(" = ")].into_iter().chain(passed))
+            }
             Form::Property(name) => segments.push(text(name)),
-            Form::Constructor => segments = [text("new "), Segment::Type(outer), text("(")].into_iter().chain(passed).chain([text(")")]).collect(),
-            Form::Conversion => segments = vec![text("("), Segment::Type(outer), text(")"), Segment::Operand(0)],
-            Form::Operator(symbol) if operands.len() == 1 => segments = vec![text(symbol), Segment::Operand(0)],
-            Form::Operator(symbol) | Form::Event(symbol) => segments = vec![Segment::Operand(0), text(&format!(" {symbol} ")), Segment::Operand(1)],
+            Form::Constructor => {
+                segments = [text("new "), Segment::Type(outer), text("(")]
+                    .into_iter()
+                    .chain(passed)
+                    .chain([text(")")])
+                    .collect()
+            }
+            Form::Conversion => {
+                segments = vec![text("("), Segment::Type(outer), text(")"), Segment::Operand(0)]
+            }
+            Form::Operator(symbol) if operands.len() == 1 => {
+                segments = vec![text(symbol), Segment::Operand(0)]
+            }
+            Form::Operator(symbol) | Form::Event(symbol) => {
+                segments =
+                    vec![Segment::Operand(0), text(&format!(" {symbol} ")), Segment::Operand(1)]
+            }
         }
         let is_hook = function.role() == sanuki_syntax::Role::Hook;
         let effects = match (function.method, form) {
             (Some(_), _) if member.reenters || is_hook => Effects::all(),
-            (Some(_), _) => Effects::ENGINE | Effects::FAULTS | Effects::READS_ITEMS | Effects::ALLOCATES,
+            (Some(_), _) => {
+                Effects::ENGINE | Effects::FAULTS | Effects::READS_ITEMS | Effects::ALLOCATES
+            }
             (None, Form::Method(_)) => Effects::FAULTS | Effects::READS_ITEMS,
             (None, _) => Effects::empty(),
         };
@@ -89,17 +133,28 @@ impl Lower<'_, '_> {
 
     /// `self.send(target, method, arguments)`.
     pub(super) fn send(&mut self, arguments: &[Value], tuple: &Ty) -> Result<Value> {
-        let mut operands: Vec<Expr> = arguments[..3].iter().map(|argument| argument[0].leaf().clone()).collect();
+        let mut operands: Vec<Expr> =
+            arguments[..3].iter().map(|argument| argument[0].leaf().clone()).collect();
         for (part, ty) in arguments[3].iter().zip(tuple.arguments()) {
             // They travel as `object`s, and an enum as its number.
             let leaf = self.boundary_type(ty)?;
             operands.push(match leaf {
-                Type { base: Base::Enum(item), rank: 0 } if !self.module.enums[&item].is_external => self.temporary(part.leaf().clone().cast(Type::INT)),
+                Type { base: Base::Enum(item), rank: 0 }
+                    if !self.module.enums[&item].is_external =>
+                {
+                    self.temporary(part.leaf().clone().cast(Type::INT))
+                }
                 _ => self.fit(part.leaf().clone(), leaf),
             });
         }
-        let passed: Vec<String> = (1..operands.len()).map(|position| format!("${position}")).collect();
-        let send = Native::parse(SEND, &format!("$0.SendCustomNetworkEvent({})", passed.join(", ")), &[], Effects::all());
+        let passed: Vec<String> =
+            (1..operands.len()).map(|position| format!("${position}")).collect();
+        let send = Native::parse(
+            SEND,
+            &format!("$0.SendCustomNetworkEvent({})", passed.join(", ")),
+            &[],
+            Effects::all(),
+        );
         self.temporary(send.exactly(Type::VOID, operands));
         Ok(Vec::new())
     }

@@ -24,7 +24,10 @@ impl Lower<'_, '_> {
     fn only_leaf(&self, mut value: Value, ty: &Ty) -> Result<Expr> {
         match value.pop() {
             Some(Part::Leaf(leaf)) if value.is_empty() => Ok(leaf),
-            _ => self.refuse(format!("this cannot be exported for `{}`", self.program.spell(ty)), "call a method, or work on its fields"),
+            _ => self.refuse(
+                format!("this cannot be exported for `{}`", self.program.spell(ty)),
+                "call a method, or work on its fields",
+            ),
         }
     }
 
@@ -34,7 +37,10 @@ impl Lower<'_, '_> {
         let leaf = match &expr.kind {
             _ if expr.is_place() => return self.place_value(expr),
             ExprKind::Literal(literal) => self.literal(literal, ty.unshared())?,
-            ExprKind::Handler(function) => Op::NameOf(self.method(&Instance { function: *function, arguments: Vec::new() })?).leaf(Type::STRING),
+            ExprKind::Handler(function) => {
+                Op::NameOf(self.method(&Instance { function: *function, arguments: Vec::new() })?)
+                    .leaf(Type::STRING)
+            }
             ExprKind::Base => Op::Base.leaf(self.leaf_type(ty)?),
             ExprKind::Borrow(target) => return self.borrow(target, ty),
             ExprKind::Not(operand) => {
@@ -48,7 +54,11 @@ impl Lower<'_, '_> {
             ExprKind::Cast(operand) => {
                 let value = self.shared(operand)?;
                 self.locate(expr);
-                self.cast(value[..].first().map(|part| part.leaf().clone()), operand.ty.unshared(), ty)?
+                self.cast(
+                    value[..].first().map(|part| part.leaf().clone()),
+                    operand.ty.unshared(),
+                    ty,
+                )?
             }
             ExprKind::Binary(operator, left, right) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
@@ -58,7 +68,11 @@ impl Lower<'_, '_> {
             ExprKind::Compare(comparison, left, right) => {
                 let (a, b) = (self.shared(left)?, self.shared(right)?);
                 self.locate(expr);
-                let ty = if right.ty.length().is_none() && right.ty.is(Con::List) { &right.ty } else { &left.ty };
+                let ty = if right.ty.length().is_none() && right.ty.is(Con::List) {
+                    &right.ty
+                } else {
+                    &left.ty
+                };
                 self.compare(*comparison, &a, &b, ty)?
             }
             ExprKind::And(left, right) => {
@@ -85,9 +99,12 @@ impl Lower<'_, '_> {
                 let new = self.operate(operator, old, operand, &target.ty)?;
                 return self.store(&place, new).map(|()| Vec::new());
             }
-            ExprKind::Build { variant, fields, rest } => return self.construct(ty, *variant, fields, rest.as_deref()),
+            ExprKind::Build { variant, fields, rest } => {
+                return self.construct(ty, *variant, fields, rest.as_deref());
+            }
             ExprKind::List(items) => {
-                let items = items.iter().map(|item| self.value(item)).collect::<Result<Vec<_>>>()?;
+                let items =
+                    items.iter().map(|item| self.value(item)).collect::<Result<Vec<_>>>()?;
                 return self.list(&items, ty, false);
             }
             ExprKind::Closure(closure) => return self.close(closure),
@@ -109,7 +126,11 @@ impl Lower<'_, '_> {
                 let value = self.read(&place);
                 self.duplicate(value, &expr.ty, false)
             }
-            ExprKind::Local(ref local) if local.is_spent() || self.frame.returned.contains(&local.id) => Ok(self.read(&place)),
+            ExprKind::Local(ref local)
+                if local.is_spent() || self.frame.returned.contains(&local.id) =>
+            {
+                Ok(self.read(&place))
+            }
             _ if !root.is_place() => Ok(self.read(&place)),
             _ => self.take(&place, &expr.ty),
         }
@@ -122,14 +143,24 @@ impl Lower<'_, '_> {
             tree::Literal::Char(symbol) => Literal::Char(*symbol).typed(leaf),
             tree::Literal::Int(value) => super::numbers::integer(*value, leaf),
             tree::Literal::Float(digits) => {
-                let value = if leaf.base == Base::Float { digits.parse::<f32>().map(f64::from) } else { digits.parse() };
+                let value = if leaf.base == Base::Float {
+                    digits.parse::<f32>().map(f64::from)
+                } else {
+                    digits.parse()
+                };
                 Literal::Float(value.unwrap_or(f64::NAN).to_bits()).typed(leaf)
             }
             tree::Literal::Text(text) => Expr::text(text),
         })
     }
 
-    fn operate(&mut self, operator: &Operator, left: Value, right: Value, ty: &Ty) -> Result<Value> {
+    fn operate(
+        &mut self,
+        operator: &Operator,
+        left: Value,
+        right: Value,
+        ty: &Ty,
+    ) -> Result<Value> {
         match operator {
             Operator::Overloaded(instance) => self.call(instance, vec![left, right]),
             Operator::Primitive(arithmetic) => {
@@ -139,7 +170,13 @@ impl Lower<'_, '_> {
         }
     }
 
-    fn construct(&mut self, ty: &Ty, variant: usize, given: &[(usize, tree::Expr)], rest: Option<&tree::Expr>) -> Result<Value> {
+    fn construct(
+        &mut self,
+        ty: &Ty,
+        variant: usize,
+        given: &[(usize, tree::Expr)],
+        rest: Option<&tree::Expr>,
+    ) -> Result<Value> {
         let types = self.program.fields(ty, variant)?;
         let mut fields = vec![None; types.len()];
         for (position, field) in given {
@@ -180,10 +217,20 @@ impl Lower<'_, '_> {
         let mut arrays = Vec::new();
         for (position, slot) in self.layout(ty)?.iter().enumerate() {
             let Some(ty) = slot.ty else { continue };
-            let column: Vec<Expr> = items.iter().map(|item| self.fit(item[position].leaf().clone(), ty.element())).collect();
-            let is_table = is_shared && !column.is_empty() && !self.unit.is_constant && column.iter().all(|item| item.value().is_some() || item.is_unset());
+            let column: Vec<Expr> = items
+                .iter()
+                .map(|item| self.fit(item[position].leaf().clone(), ty.element()))
+                .collect();
+            let is_table = is_shared
+                && !column.is_empty()
+                && !self.unit.is_constant
+                && column.iter().all(|item| item.value().is_some() || item.is_unset());
             let array = Op::ArrayOf.exactly(ty, column);
-            arrays.push(Part::Leaf(if is_table { self.table(&super::join_names("table", &slot.name), array) } else { self.temporary(array) }));
+            arrays.push(Part::Leaf(if is_table {
+                self.table(&super::join_names("table", &slot.name), array)
+            } else {
+                self.temporary(array)
+            }));
         }
         Ok(arrays)
     }

@@ -47,14 +47,24 @@ impl Lower<'_, '_> {
     pub(super) fn layout(&mut self, ty: &Ty) -> Result<Rc<[Slot]>> {
         match self.layouts.get(ty) {
             Some(Some(layout)) => return Ok(Rc::clone(layout)),
-            Some(None) => return self.refuse(format!("`{}` contains itself, and Udon has no objects to hold it in", self.program.spell(ty)), "keep the nodes in one `Vec`, and refer to them by index"),
+            Some(None) => {
+                return self.refuse(
+                    format!(
+                        "`{}` contains itself, and Udon has no objects to hold it in",
+                        self.program.spell(ty)
+                    ),
+                    "keep the nodes in one `Vec`, and refer to them by index",
+                );
+            }
             None => {}
         }
         self.layouts.insert(ty.clone(), None);
         let layout = self.work_out(ty).map(Rc::<[Slot]>::from);
         self.layouts.remove(ty);
         let layout = layout?;
-        if layout.len() > MAX_LEAVES || layout.iter().any(|slot| slot.ty.is_some_and(|ty| ty.rank > MAX_RANK)) {
+        if layout.len() > MAX_LEAVES
+            || layout.iter().any(|slot| slot.ty.is_some_and(|ty| ty.rank > MAX_RANK))
+        {
             return self.refuse(format!("this type is over the limit of {MAX_LEAVES} parts, or of {MAX_RANK} levels of lists"), "keep parts that are alike in a `Vec`");
         }
         self.layouts.insert(ty.clone(), Some(Rc::clone(&layout)));
@@ -73,18 +83,37 @@ impl Lower<'_, '_> {
             Con::Mut | Con::Iter | Con::Fn => vec![Slot { ty: None, name: "".into() }],
             Con::Link | Con::Shadow => one(Base::Class(match ty.class() {
                 Some(class) => class,
-                None => self.program.sources.schema.shipped("UdonBehaviour").expect("the engine is part of every world"),
+                None => self
+                    .program
+                    .sources
+                    .schema
+                    .shipped("UdonBehaviour")
+                    .expect("the engine is part of every world"),
             })),
             Con::List => {
                 let items = self.layout(ty.inner())?;
                 if items.is_empty() || items.iter().any(|slot| slot.ty.is_none()) {
-                    return self.refuse(format!("a list of `{}` cannot be exported", self.program.spell(ty.inner())), "keep plain values in it, such as indexes or an enum");
+                    return self.refuse(
+                        format!(
+                            "a list of `{}` cannot be exported",
+                            self.program.spell(ty.inner())
+                        ),
+                        "keep plain values in it, such as indexes or an enum",
+                    );
                 }
-                items.iter().map(|slot| Slot { ty: slot.ty.map(Type::array), name: slot.name.clone() }).collect()
+                items
+                    .iter()
+                    .map(|slot| Slot { ty: slot.ty.map(Type::array), name: slot.name.clone() })
+                    .collect()
             }
             Con::Tuple => self.fields_layout(ty, 0, "")?,
             Con::Adt(item) => self.adt_layout(ty, item)?,
-            Con::Class(_) => return self.refuse("Udon holds a behaviour only by reference", "use a `Link` to it, or move the data into a plain struct"),
+            Con::Class(_) => {
+                return self.refuse(
+                    "Udon holds a behaviour only by reference",
+                    "use a `Link` to it, or move the data into a plain struct",
+                );
+            }
             Con::Never | Con::Length(_) | Con::Dynamic | Con::Param(_) => Vec::new(),
         })
     }
@@ -93,7 +122,11 @@ impl Lower<'_, '_> {
         let (fields, mut slots) = (self.program.fields(ty, variant)?, Vec::new());
         for (name, ty) in &fields {
             let name = join_names(prefix, if fields.len() == 1 && name == "0" { "" } else { name });
-            slots.extend(self.layout(ty)?.iter().map(|slot| Slot { ty: slot.ty, name: join_names(&name, &slot.name) }));
+            slots.extend(
+                self.layout(ty)?
+                    .iter()
+                    .map(|slot| Slot { ty: slot.ty, name: join_names(&name, &slot.name) }),
+            );
         }
         Ok(slots)
     }
@@ -105,20 +138,31 @@ impl Lower<'_, '_> {
             return Ok(one(Base::Value(item)));
         }
         if self.program.trait_method(ty, "Drop", "drop").is_some() {
-            return adt.at().refuse("Udon runs nothing when a value is dropped", "remove the `Drop` impl, and call a method where the value ends");
+            return adt.at().refuse(
+                "Udon runs nothing when a value is dropped",
+                "remove the `Drop` impl, and call a method where the value ends",
+            );
         }
         let tag = self.tag(ty)?;
         let mut slots = match tag {
             Tag::None | Tag::Null => Vec::new(),
-            Tag::Bool => vec![Slot { ty: Some(Type::BOOL), name: format!("is_{}", adt.variants[1].name.to_string().to_snake_case()).into() }],
+            Tag::Bool => vec![Slot {
+                ty: Some(Type::BOOL),
+                name: format!("is_{}", adt.variants[1].name.to_string().to_snake_case()).into(),
+            }],
             Tag::Enum(_) => {
                 self.declare_enum(item, &adt)?;
                 one(Base::Enum(item))
             }
         };
         for (position, variant) in adt.variants.iter().enumerate() {
-            let is_named = matches!(tag, Tag::Enum(_)) || (position == 1 && !adt.variants[0].fields.is_empty());
-            let prefix = if is_named { variant.name.unraw().to_string().to_snake_case() } else { String::new() };
+            let is_named = matches!(tag, Tag::Enum(_))
+                || (position == 1 && !adt.variants[0].fields.is_empty());
+            let prefix = if is_named {
+                variant.name.unraw().to_string().to_snake_case()
+            } else {
+                String::new()
+            };
             slots.extend(self.fields_layout(ty, position, &prefix)?);
         }
         Ok(slots)
@@ -128,14 +172,28 @@ impl Lower<'_, '_> {
         let mut variants = Vec::new();
         for variant in &adt.variants {
             if i32::try_from(variant.discriminant).is_err() {
-                return adt.at().refuse("the export holds an enum in an `int`", "keep its discriminants within an `i32`");
+                return adt.at().refuse(
+                    "the export holds an enum in an `int`",
+                    "keep its discriminants within an `i32`",
+                );
             }
-            let renamed = variant.attrs.iter().find(|attr| attr.path().is_ident("csharp")).and_then(|attr| attr.parse_args::<syn::LitStr>().ok());
+            let renamed = variant
+                .attrs
+                .iter()
+                .find(|attr| attr.path().is_ident("csharp"))
+                .and_then(|attr| attr.parse_args::<syn::LitStr>().ok());
             let name = renamed.map_or(variant.name.unraw().to_string(), |name| name.value());
-            variants.push(ir::Variant { name, docs: docs(variant.attrs), value: variant.discriminant });
+            variants.push(ir::Variant {
+                name,
+                docs: docs(variant.attrs),
+                value: variant.discriminant,
+            });
         }
         let name = adt.external.map_or(adt.name.unraw().to_string(), str::to_owned);
-        self.module.enums.insert(item, ir::Enum { name, docs: docs(adt.attrs), is_external: adt.external.is_some(), variants });
+        self.module.enums.insert(
+            item,
+            ir::Enum { name, docs: docs(adt.attrs), is_external: adt.external.is_some(), variants },
+        );
         Ok(())
     }
 
@@ -145,7 +203,18 @@ impl Lower<'_, '_> {
         if con == option {
             let is_nullable = matches!(*self.layout(ty.inner())?, [Slot { ty: Some(leaf), .. }] if leaf.is_nullable());
             // A struct of one `Option` is null in C# for a value of its own.
-            return Ok(if is_nullable && matches!(ty.inner().unshared().con(), Some(Con::Str | Con::List | Con::Link | Con::Shadow)) { Tag::Null } else { Tag::Bool });
+            return Ok(
+                if is_nullable
+                    && matches!(
+                        ty.inner().unshared().con(),
+                        Some(Con::Str | Con::List | Con::Link | Con::Shadow)
+                    )
+                {
+                    Tag::Null
+                } else {
+                    Tag::Bool
+                },
+            );
         }
         Ok(match adt.is_enum {
             false => Tag::None,
@@ -156,7 +225,8 @@ impl Lower<'_, '_> {
 
     /// The leaves and the type of each field of one variant.
     pub(super) fn fields_of(&mut self, ty: &Ty, variant: usize) -> Result<Vec<(Range<usize>, Ty)>> {
-        let (mut end, mut fields) = (usize::from(matches!(self.tag(ty)?, Tag::Bool | Tag::Enum(_))), Vec::new());
+        let (mut end, mut fields) =
+            (usize::from(matches!(self.tag(ty)?, Tag::Bool | Tag::Enum(_))), Vec::new());
         for position in 0..=variant {
             fields.clear();
             for (_, ty) in self.program.fields(ty, position)? {
@@ -169,12 +239,20 @@ impl Lower<'_, '_> {
     }
 
     pub(super) fn variant_count(&mut self, ty: &Ty) -> Result<usize> {
-        Ok(if let Some(Con::Adt(item)) = ty.con() { self.program.adt(item)?.variants.len() } else { 1 })
+        Ok(if let Some(Con::Adt(item)) = ty.con() {
+            self.program.adt(item)?.variants.len()
+        } else {
+            1
+        })
     }
 
     /// A value of which no part will be read.
     pub(super) fn unset(&mut self, ty: &Ty) -> Result<Value> {
-        Ok(self.layout(ty)?.iter().map(|slot| slot.ty.map_or(Part::Absent, |ty| Part::Leaf(Expr::unset(ty)))).collect())
+        Ok(self
+            .layout(ty)?
+            .iter()
+            .map(|slot| slot.ty.map_or(Part::Absent, |ty| Part::Leaf(Expr::unset(ty))))
+            .collect())
     }
 
     pub(super) fn build(&mut self, ty: &Ty, variant: usize, fields: Vec<Value>) -> Result<Value> {
@@ -183,7 +261,9 @@ impl Lower<'_, '_> {
             Tag::None => {}
             Tag::Null => value[0] = Part::Leaf(Expr::zero(value[0].leaf().ty)),
             Tag::Bool => value[0] = Part::Leaf(Expr::bool(variant == 1)),
-            Tag::Enum(item) => value[0] = Part::Leaf(Literal::Variant(variant).typed(Type::of(Base::Enum(item)))),
+            Tag::Enum(item) => {
+                value[0] = Part::Leaf(Literal::Variant(variant).typed(Type::of(Base::Enum(item))))
+            }
         }
         for ((leaves, _), field) in self.fields_of(ty, variant)?.into_iter().zip(fields) {
             value.splice(leaves, field);
@@ -199,7 +279,10 @@ impl Lower<'_, '_> {
         }
         let leaf = self.load(value[0].leaf().clone());
         let test = match tag {
-            Tag::Null => leaf.clone().compare(if variant == 1 { Comparison::Ne } else { Comparison::Eq }, Expr::zero(leaf.ty)),
+            Tag::Null => leaf.clone().compare(
+                if variant == 1 { Comparison::Ne } else { Comparison::Eq },
+                Expr::zero(leaf.ty),
+            ),
             Tag::Bool if variant == 1 => leaf,
             Tag::Bool => leaf.not(),
             _ => leaf.clone().compare(Comparison::Eq, Literal::Variant(variant).typed(leaf.ty)),

@@ -125,7 +125,9 @@ impl<'p, 's> Lower<'p, 's> {
         if let Some(body) = self.bodies.get(instance) {
             return Ok(Rc::clone(body));
         }
-        let body = Rc::new(infer::body(self.program, instance).map_err(|refusal| self.blame(refusal, instance))?);
+        let body = Rc::new(
+            infer::body(self.program, instance).map_err(|refusal| self.blame(refusal, instance))?,
+        );
         self.bodies.insert(instance.clone(), Rc::clone(&body));
         Ok(body)
     }
@@ -140,7 +142,8 @@ impl<'p, 's> Lower<'p, 's> {
     /// A method of the library that a later pass needs.
     pub(crate) fn helper(&mut self, name: &str, at: At) -> ir::Op {
         self.at = at;
-        let instance = Instance { function: self.program.library_function(name), arguments: Vec::new() };
+        let instance =
+            Instance { function: self.program.library_function(name), arguments: Vec::new() };
         let method = self.method(&instance).expect("the library's helpers can be exported");
         self.finish();
         ir::Op::Call(method)

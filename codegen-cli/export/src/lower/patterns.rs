@@ -34,7 +34,9 @@ impl Pat {
             PatKind::Bind(_, _, inner) => inner.as_deref().into_iter().collect(),
             PatKind::Deref(inner) => vec![inner],
             PatKind::Fields(_, fields) => fields.iter().map(|(_, field)| field).collect(),
-            PatKind::Slice { before, rest, after } => before.iter().chain(rest.as_deref()).chain(after).collect(),
+            PatKind::Slice { before, rest, after } => {
+                before.iter().chain(rest.as_deref()).chain(after).collect()
+            }
             PatKind::Or(cases) => cases.iter().collect(),
         }
     }
@@ -49,13 +51,32 @@ impl Pat {
 }
 
 impl Lower<'_, '_> {
-    pub(super) fn subject<'t>(&mut self, expr: &tree::Expr, patterns: impl IntoIterator<Item = &'t Pat>) -> Result<Subject> {
-        let borrows = |pattern: &Pat| pattern.any(&|kind| matches!(kind, PatKind::Bind(_, BindingMode::Mut, _)));
-        let parts = if patterns.into_iter().any(borrows) { self.mutable_place(expr)? } else { self.shared(expr)? };
+    pub(super) fn subject<'t>(
+        &mut self,
+        expr: &tree::Expr,
+        patterns: impl IntoIterator<Item = &'t Pat>,
+    ) -> Result<Subject> {
+        let borrows = |pattern: &Pat| {
+            pattern.any(&|kind| matches!(kind, PatKind::Bind(_, BindingMode::Mut, _)))
+        };
+        let parts = if patterns.into_iter().any(borrows) {
+            self.mutable_place(expr)?
+        } else {
+            self.shared(expr)?
+        };
         // A constant is not moved from, `Copy` or not.
         let is_constant = parts.iter().any(|part| matches!(part, Part::Leaf(leaf) if leaf.ty.rank > 0 && leaf.is_fixed() && !leaf.is_unset()));
-        let parts = if is_constant && !self.program.is_copy(&expr.ty)? { self.duplicate(parts, &expr.ty, false)? } else { parts };
-        Ok(Subject { parts, is_shared: is_constant || (expr.is_place() && !matches!(&expr.kind, tree::ExprKind::Local(local) if local.is_spent())) })
+        let parts = if is_constant && !self.program.is_copy(&expr.ty)? {
+            self.duplicate(parts, &expr.ty, false)?
+        } else {
+            parts
+        };
+        Ok(Subject {
+            parts,
+            is_shared: is_constant
+                || (expr.is_place()
+                    && !matches!(&expr.kind, tree::ExprKind::Local(local) if local.is_spent())),
+        })
     }
 
     /// Tests a pattern, and binds its names if it holds.
@@ -66,22 +87,41 @@ impl Lower<'_, '_> {
     }
 
     /// The subpatterns of a pattern, each with its part of the subject. A slice's rest is left out.
-    fn parts<'t>(&mut self, pattern: &'t Pat, subject: &Subject) -> Result<Vec<(&'t Pat, Subject)>> {
+    fn parts<'t>(
+        &mut self,
+        pattern: &'t Pat,
+        subject: &Subject,
+    ) -> Result<Vec<(&'t Pat, Subject)>> {
         let part = |parts: Value| Subject { parts, ..*subject };
         Ok(match &pattern.kind {
             PatKind::Bind(_, _, Some(inner)) => vec![(inner, subject.clone())],
-            PatKind::Deref(inner) if pattern.ty.is(Con::Ref) => vec![(inner, Subject { is_shared: true, ..subject.clone() })],
-            PatKind::Deref(inner) => vec![(inner, Subject { parts: self.referent(&subject.parts[0], &inner.ty)?, is_shared: true })],
+            PatKind::Deref(inner) if pattern.ty.is(Con::Ref) => {
+                vec![(inner, Subject { is_shared: true, ..subject.clone() })]
+            }
+            PatKind::Deref(inner) => vec![(
+                inner,
+                Subject { parts: self.referent(&subject.parts[0], &inner.ty)?, is_shared: true },
+            )],
             PatKind::Fields(variant, fields) => {
-                let project = |(position, field): &'t (usize, Pat)| Ok((field, part(self.project(&subject.parts, &pattern.ty, *variant, *position)?)));
+                let project = |(position, field): &'t (usize, Pat)| {
+                    Ok((
+                        field,
+                        part(self.project(&subject.parts, &pattern.ty, *variant, *position)?),
+                    ))
+                };
                 fields.iter().map(project).collect::<Result<_>>()?
             }
             PatKind::Slice { before, after, .. } => {
                 let (arrays, mut parts) = (self.read(&subject.parts), Vec::new());
-                parts.extend(before.iter().enumerate().map(|(position, item)| (item, part(elements(&arrays, &Expr::size(position), Check::None)))));
+                parts.extend(before.iter().enumerate().map(|(position, item)| {
+                    (item, part(elements(&arrays, &Expr::size(position), Check::None)))
+                }));
                 for (position, item) in after.iter().enumerate() {
-                    let index = self.length(&arrays, &pattern.ty).plus(position as i128 - after.len() as i128);
-                    parts.push((item, part(elements(&arrays, &self.temporary(index), Check::None))));
+                    let index = self
+                        .length(&arrays, &pattern.ty)
+                        .plus(position as i128 - after.len() as i128);
+                    parts
+                        .push((item, part(elements(&arrays, &self.temporary(index), Check::None))));
                 }
                 parts
             }
@@ -100,61 +140,102 @@ impl Lower<'_, '_> {
                     })?;
                 }
             }
-            PatKind::Or(cases) => return cases.iter().try_fold(Expr::bool(false), |holds, case| self.or(holds, |lower| lower.test(case, subject))),
-            PatKind::Fields(variant, _) => holds = self.is_variant(&subject.parts, &pattern.ty, *variant)?,
+            PatKind::Or(cases) => {
+                return cases.iter().try_fold(Expr::bool(false), |holds, case| {
+                    self.or(holds, |lower| lower.test(case, subject))
+                });
+            }
+            PatKind::Fields(variant, _) => {
+                holds = self.is_variant(&subject.parts, &pattern.ty, *variant)?
+            }
             PatKind::Slice { before, rest, after } => {
-                let (arrays, comparison) = (self.read(&subject.parts), if rest.is_some() { Comparison::Ge } else { Comparison::Eq });
+                let (arrays, comparison) = (
+                    self.read(&subject.parts),
+                    if rest.is_some() { Comparison::Ge } else { Comparison::Eq },
+                );
                 let length = self.length(&arrays, &pattern.ty);
-                holds = self.compare_numbers(comparison, length, Expr::size(before.len() + after.len()));
+                holds = self.compare_numbers(
+                    comparison,
+                    length,
+                    Expr::size(before.len() + after.len()),
+                );
             }
             _ => {}
         }
-        let is_refutable = |kind: &PatKind| !matches!(kind, PatKind::Any | PatKind::Bind(..) | PatKind::Deref(_));
+        let is_refutable =
+            |kind: &PatKind| !matches!(kind, PatKind::Any | PatKind::Bind(..) | PatKind::Deref(_));
         if !pattern.children().iter().any(|child| child.any(&is_refutable)) {
             return Ok(holds);
         }
         self.and(holds, |lower| {
             let parts = lower.parts(pattern, subject)?;
-            parts.iter().try_fold(Expr::bool(true), |holds, (pattern, subject)| lower.and(holds, |lower| lower.test(pattern, subject)))
+            parts.iter().try_fold(Expr::bool(true), |holds, (pattern, subject)| {
+                lower.and(holds, |lower| lower.test(pattern, subject))
+            })
         })
     }
 
     /// Binds the names of a pattern that is known to hold. A reader will look for `declared` ones.
-    pub(super) fn bind_all(&mut self, pattern: &Pat, subject: &Subject, is_declared: bool) -> Result<()> {
+    pub(super) fn bind_all(
+        &mut self,
+        pattern: &Pat,
+        subject: &Subject,
+        is_declared: bool,
+    ) -> Result<()> {
         match &pattern.kind {
             _ if !pattern.any(&|kind| matches!(kind, PatKind::Bind(..))) => return Ok(()),
             PatKind::Bind(local, mode, _) => {
                 let value = match mode {
                     BindingMode::Mut => vec![Part::Place(Rc::new(subject.parts.clone()))],
-                    BindingMode::Move if subject.is_shared => self.take(&subject.parts, &local.ty)?,
+                    BindingMode::Move if subject.is_shared => {
+                        self.take(&subject.parts, &local.ty)?
+                    }
                     _ => self.read(&subject.parts),
                 };
                 self.bind(local, value, is_declared)?;
             }
             PatKind::Or(cases) => return self.bind_either(pattern, cases, subject),
-            PatKind::Slice { before, rest: Some(rest), after } if !matches!(rest.kind, PatKind::Any) => {
+            PatKind::Slice { before, rest: Some(rest), after }
+                if !matches!(rest.kind, PatKind::Any) =>
+            {
                 if matches!(rest.kind, PatKind::Bind(_, BindingMode::Mut, _)) {
-                    return self.refuse("a mutable borrow of the rest of a slice cannot be exported", "use indexes");
+                    return self.refuse(
+                        "a mutable borrow of the rest of a slice cannot be exported",
+                        "use indexes",
+                    );
                 }
                 let arrays = self.read(&subject.parts);
                 let end = self.length(&arrays, &pattern.ty).plus(-(after.len() as i128));
-                let span = Span { start: Some(Expr::size(before.len())), end: Some(self.temporary(end)), is_inclusive: false };
+                let span = Span {
+                    start: Some(Expr::size(before.len())),
+                    end: Some(self.temporary(end)),
+                    is_inclusive: false,
+                };
                 let parts = self.part_of(arrays, &pattern.ty, span)?;
                 self.bind_all(rest, &Subject { parts, ..*subject }, is_declared)?;
             }
             _ => {}
         }
-        self.parts(pattern, subject)?.iter().try_for_each(|(pattern, subject)| self.bind_all(pattern, subject, is_declared))
+        self.parts(pattern, subject)?
+            .iter()
+            .try_for_each(|(pattern, subject)| self.bind_all(pattern, subject, is_declared))
     }
 
     /// The alternatives bind the same names, so each puts its values in one place.
     fn bind_either(&mut self, pattern: &Pat, cases: &[Pat], subject: &Subject) -> Result<()> {
         let mut locals = Vec::new();
         pattern.locals(&mut locals);
-        let places = locals.iter().map(|local| self.variables(&local.name, &local.ty)).collect::<Result<Vec<_>>>()?;
+        let places = locals
+            .iter()
+            .map(|local| self.variables(&local.name, &local.ty))
+            .collect::<Result<Vec<_>>>()?;
         self.labelled(|lower, end| {
             for (position, case) in cases.iter().enumerate() {
-                let holds = if position + 1 == cases.len() { Expr::bool(true) } else { lower.test(case, subject)? };
+                let holds = if position + 1 == cases.len() {
+                    Expr::bool(true)
+                } else {
+                    lower.test(case, subject)?
+                };
                 lower.when(holds, |lower| {
                     lower.bind_all(case, subject, false)?;
                     for (local, place) in locals.iter().zip(&places) {
@@ -178,13 +259,21 @@ impl Lower<'_, '_> {
             value = self.held(&local.name, value, &local.ty)?;
         }
         // The variables that hold the value take the local's name, unless they have a better one.
-        for (slot, part) in self.layout(&local.ty)?.iter().zip(&value).filter(|_| !local.name.is_empty()) {
+        for (slot, part) in
+            self.layout(&local.ty)?.iter().zip(&value).filter(|_| !local.name.is_empty())
+        {
             let Part::Leaf(leaf) = part else { continue };
-            let Some(variable) = leaf.as_var().map(|id| &mut self.unit.variables[id.0]) else { continue };
+            let Some(variable) = leaf.as_var().map(|id| &mut self.unit.variables[id.0]) else {
+                continue;
+            };
             variable.is_mutable |= local.is_mutable;
             let is_declared = is_declared && !self.frame.is_library;
-            if !variable.is_declared && (variable.name.is_empty() || !self.frame.is_library) && &*local.name != "self" {
-                (variable.name, variable.is_declared) = (join_names(&local.name, &slot.name), is_declared);
+            if !variable.is_declared
+                && (variable.name.is_empty() || !self.frame.is_library)
+                && &*local.name != "self"
+            {
+                (variable.name, variable.is_declared) =
+                    (join_names(&local.name, &slot.name), is_declared);
             }
         }
         self.frame.locals.insert(local.id, value);

@@ -54,7 +54,8 @@ impl Lower<'_, '_> {
             }
             ExprKind::Deref(reference) => self.place(reference),
             ExprKind::List(items) => {
-                let items = items.iter().map(|item| self.value(item)).collect::<Result<Vec<_>>>()?;
+                let items =
+                    items.iter().map(|item| self.value(item)).collect::<Result<Vec<_>>>()?;
                 self.list(&items, &expr.ty, true)
             }
             _ => self.value(expr),
@@ -69,12 +70,21 @@ impl Lower<'_, '_> {
     }
 
     /// One field of a struct, a tuple or a variant.
-    pub(super) fn project(&mut self, whole: &[Part], ty: &Ty, variant: usize, position: usize) -> Result<Value> {
+    pub(super) fn project(
+        &mut self,
+        whole: &[Part],
+        ty: &Ty,
+        variant: usize,
+        position: usize,
+    ) -> Result<Value> {
         if let Some(Con::Adt(item)) = ty.con()
             && self.program.adt(item)?.external.is_some()
         {
             let (name, ty) = self.program.fields(ty, 0)?.swap_remove(position);
-            return Ok(single(Op::Member(name.to_lower_camel_case().into()).exactly(self.leaf_type(&ty)?, [whole[0].leaf().clone()])));
+            return Ok(single(
+                Op::Member(name.to_lower_camel_case().into())
+                    .exactly(self.leaf_type(&ty)?, [whole[0].leaf().clone()]),
+            ));
         }
         Ok(whole[self.fields_of(ty, variant)?.swap_remove(position).0].to_vec())
     }
@@ -157,14 +167,22 @@ impl Lower<'_, '_> {
                 let copy = if whole.is_slot() { whole.clone() } else { self.load(whole.clone()) };
                 let copy = if whole.is_slot() { copy } else { self.counter("", copy) };
                 let set = Native::parse("", &format!("$0.{name} = $1"), &[], Effects::empty());
-                self.emit(StmtKind::Do(set.exactly(Type::VOID, [Op::Ref.exactly(copy.ty, [copy.clone()]), value])));
+                self.emit(StmtKind::Do(
+                    set.exactly(Type::VOID, [Op::Ref.exactly(copy.ty, [copy.clone()]), value]),
+                ));
                 if !whole.is_slot() {
                     self.assign(whole, copy)?;
                 }
             }
             Op::Cast => self.assign(&target.operands[0], value)?,
-            Op::Field(field) if !target.operands.is_empty() && self.module.fields[field.0].on_change.is_some() => {
-                return self.refuse("Udon would run this field's `on_change` when another behaviour writes it", "give its class a method that sets it");
+            Op::Field(field)
+                if !target.operands.is_empty()
+                    && self.module.fields[field.0].on_change.is_some() =>
+            {
+                return self.refuse(
+                    "Udon would run this field's `on_change` when another behaviour writes it",
+                    "give its class a method that sets it",
+                );
             }
             _ => self.emit(StmtKind::Assign(target.clone(), value)),
         }
@@ -191,7 +209,11 @@ impl Lower<'_, '_> {
     }
 
     /// The place of a list or a string, and the range of it that is wanted.
-    pub(super) fn sliced(&mut self, whole: &tree::Expr, range: &tree::Expr) -> Result<(Value, Span)> {
+    pub(super) fn sliced(
+        &mut self,
+        whole: &tree::Expr,
+        range: &tree::Expr,
+    ) -> Result<(Value, Span)> {
         let (place, ends) = (self.place(whole)?, self.value(range)?);
         Ok((self.read(&place), self.span(&ends, &range.ty)?))
     }
@@ -202,15 +224,26 @@ impl Lower<'_, '_> {
             return Ok(whole);
         }
         let (start, end) = self.ends(&whole, ty, span)?;
-        let (name, types) = if ty.is(Con::Str) { ("substring", &[][..]) } else { ("sublist", &ty.arguments()[..1]) };
+        let (name, types) = if ty.is(Con::Str) {
+            ("substring", &[][..])
+        } else {
+            ("sublist", &ty.arguments()[..1])
+        };
         self.call_library(name, types, vec![whole, single(start), single(end)])
     }
 
     /// Where a range starts in a list or a string, and where it ends.
-    pub(super) fn ends(&mut self, whole: &[Part], ty: &Ty, Span { start, end, is_inclusive }: Span) -> Result<(Expr, Expr)> {
+    pub(super) fn ends(
+        &mut self,
+        whole: &[Part],
+        ty: &Ty,
+        Span { start, end, is_inclusive }: Span,
+    ) -> Result<(Expr, Expr)> {
         let end = match end.map(|end| self.fit(end, Type::SIZE)) {
             Some(end) => self.temporary(end.plus(is_inclusive.into())),
-            None if ty.is(Con::Str) => self.call_library("byte_length", &[], vec![whole.to_vec()])?[0].leaf().clone(),
+            None if ty.is(Con::Str) => {
+                self.call_library("byte_length", &[], vec![whole.to_vec()])?[0].leaf().clone()
+            }
             None => self.length(whole, ty),
         };
         Ok((start.map_or(Expr::size(0), |start| self.fit(start, Type::SIZE)), end))
@@ -234,5 +267,9 @@ fn is_temporary(expr: &tree::Expr) -> bool {
 
 /// The place of one item of a list.
 pub(super) fn elements(arrays: &[Part], index: &Expr, check: Check) -> Value {
-    leaves(arrays).map(|array| Part::Leaf(Op::Index(check).exactly(array.ty.element(), [array.clone(), index.clone()]))).collect()
+    leaves(arrays)
+        .map(|array| {
+            Part::Leaf(Op::Index(check).exactly(array.ty.element(), [array.clone(), index.clone()]))
+        })
+        .collect()
 }

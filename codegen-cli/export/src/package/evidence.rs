@@ -33,25 +33,64 @@ impl Export<'_> {
             classes[table.path()] = json!({ "name": naming.types.class(&sources.schema, class), "fields": {}, "methods": {}, "exposed": [] });
         }
         for (id, field) in module.fields.iter().enumerate() {
-            let Some(declared) = field.source.map(|position| &sources.declaration(field.class).class.fields[position]) else { continue };
-            let entry = &mut classes[sources.schema[field.class].path()]["fields"][declared.name.unraw().to_string()];
-            *entry = entry.as_array().into_iter().flatten().cloned().chain([json!(naming.members.fields[id].name)]).collect();
+            let Some(declared) = field
+                .source
+                .map(|position| &sources.declaration(field.class).class.fields[position])
+            else {
+                continue;
+            };
+            let entry = &mut classes[sources.schema[field.class].path()]["fields"]
+                [declared.name.unraw().to_string()];
+            *entry = entry
+                .as_array()
+                .into_iter()
+                .flatten()
+                .cloned()
+                .chain([json!(naming.members.fields[id].name)])
+                .collect();
         }
-        for (id, method) in module.methods.iter().enumerate().filter(|(_, method)| method.is_used && !method.is_static) {
-            let (Host::Behaviour(class), Some(function)) = (&method.host, method.source.map(|source| &self.program[source])) else { continue };
-            let (entry, name) = (&mut classes[sources.schema[*class].path()], &naming.members.methods[id].name);
+        for (id, method) in module
+            .methods
+            .iter()
+            .enumerate()
+            .filter(|(_, method)| method.is_used && !method.is_static)
+        {
+            let (Host::Behaviour(class), Some(function)) =
+                (&method.host, method.source.map(|source| &self.program[source]))
+            else {
+                continue;
+            };
+            let (entry, name) =
+                (&mut classes[sources.schema[*class].path()], &naming.members.methods[id].name);
             entry["methods"][&method.name] = json!(name);
-            if matches!(function.role(), Role::Callable { .. }) || function.method.is_some_and(|method| method.trans_rpc.is_some()) {
-                entry["exposed"].as_array_mut().into_iter().for_each(|exposed| exposed.push(json!(name)));
+            if matches!(function.role(), Role::Callable { .. })
+                || function.method.is_some_and(|method| method.trans_rpc.is_some())
+            {
+                entry["exposed"]
+                    .as_array_mut()
+                    .into_iter()
+                    .for_each(|exposed| exposed.push(json!(name)));
             }
         }
 
-        let lines = scripts.iter().map(|script| (script.path() + ".cs", script.places.iter().map(|at| at.map(|at| at.describe(sources))).collect::<Value>()));
+        let lines = scripts.iter().map(|script| {
+            (
+                script.path() + ".cs",
+                script.places.iter().map(|at| at.map(|at| at.describe(sources))).collect::<Value>(),
+            )
+        });
         let describe = |component: &ComponentId| {
             let component = &self.wiring.components[component.index()];
-            format!("{} on {}", naming.types.class(&sources.schema, component.class), self.wiring.objects[component.object.index()].path)
+            format!(
+                "{} on {}",
+                naming.types.class(&sources.schema, component.class),
+                self.wiring.objects[component.object.index()].path
+            )
         };
-        let slots = self.wiring.slots.iter().map(|slot| format!("{} for {}", describe(&slot.component), describe(&slot.holder)));
+        let slots =
+            self.wiring.slots.iter().map(|slot| {
+                format!("{} for {}", describe(&slot.component), describe(&slot.holder))
+            });
         let map = json!({
             "namespace": manifest.namespace(),
             "classes": classes,

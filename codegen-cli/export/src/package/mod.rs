@@ -92,7 +92,11 @@ impl Export<'_> {
             }
         }
         for (name, text) in APPLY_SETUP {
-            let text = format!("// {}. It is replaced at each export.\n\n{}", crate::MARK, text.replace("Sanuki.Template", &namespace));
+            let text = format!(
+                "// {}. It is replaced at each export.\n\n{}",
+                crate::MARK,
+                text.replace("Sanuki.Template", &namespace)
+            );
             files.script(&format!("Editor/{name}"), &format!("editor {name}"), text);
         }
         files.script("Editor/Tables", "editor Tables", setup::tables(naming, self.wiring, title));
@@ -100,8 +104,14 @@ impl Export<'_> {
         let foreign = setup::foreign_types(naming, self.wiring);
         let uses_tsmp = foreign.iter().any(|name| name.starts_with("K13A.TSMP."));
         // Without a definition, scripts under `Assets` see every assembly.
-        if !manifest.assemblies.is_empty() || foreign.iter().all(|name| name.starts_with("K13A.TSMP.")) {
-            let others = manifest.assemblies.iter().map(String::as_str).chain(uses_tsmp.then_some("K13A.TSMP.Core"));
+        if !manifest.assemblies.is_empty()
+            || foreign.iter().all(|name| name.starts_with("K13A.TSMP."))
+        {
+            let others = manifest
+                .assemblies
+                .iter()
+                .map(String::as_str)
+                .chain(uses_tsmp.then_some("K13A.TSMP.Core"));
             files.assemblies(&namespace, &others.collect::<Vec<_>>());
         }
 

@@ -27,7 +27,12 @@ pub(super) fn stubs(program: &mut Program<'_>) -> String {
     let (sources, mut stubs) = (program.sources, Stubs { program, types: BTreeMap::new() });
     for (class, table) in sources.schema.iter().filter(|(_, table)| table.is_external) {
         let name = table.csharp_name.clone().unwrap_or_default();
-        let base = sources.schema.ancestry(class).skip(1).filter(|&base| sources.schema[base].is_external).find_map(|base| sources.schema[base].csharp_name.clone().filter(|base| *base != name));
+        let base = sources
+            .schema
+            .ancestry(class)
+            .skip(1)
+            .filter(|&base| sources.schema[base].is_external)
+            .find_map(|base| sources.schema[base].csharp_name.clone().filter(|base| *base != name));
         stubs.types.entry(name).or_default().kind.get_or_insert(("partial class", base));
     }
     // What cannot be declared cannot be used by an export either.
@@ -38,34 +43,63 @@ pub(super) fn stubs(program: &mut Program<'_>) -> String {
         _ = stubs.member(member);
     }
 
-    let (mut text, names): (_, BTreeSet<String>) = (String::new(), stubs.types.keys().cloned().collect());
-    for (name, Stub { kind, members }) in stubs.types.iter().filter(|(name, stub)| stub.kind.is_some() || !name.starts_with("System.")) {
+    let (mut text, names): (_, BTreeSet<String>) =
+        (String::new(), stubs.types.keys().cloned().collect());
+    for (name, Stub { kind, members }) in stubs
+        .types
+        .iter()
+        .filter(|(name, stub)| stub.kind.is_some() || !name.starts_with("System."))
+    {
         let (outer, short) = name.rsplit_once('.').unwrap_or(("", name));
         let (keyword, base) = kind.clone().unwrap_or(("partial class", None));
         let base = base.map(|base| format!(" : global::{base}")).unwrap_or_default();
-        let mut declaration = format!("public {keyword} {short}{base} {{\n{}}}", members.values().map(|member| format!("    {member}\n")).collect::<String>());
+        let mut declaration = format!(
+            "public {keyword} {short}{base} {{\n{}}}",
+            members.values().map(|member| format!("    {member}\n")).collect::<String>()
+        );
         let mut namespace = outer;
         if names.contains(outer) {
             let (above, holder) = outer.rsplit_once('.').unwrap_or(("", outer));
-            let keyword = stubs.types[outer].kind.as_ref().map_or("partial class", |(keyword, _)| keyword);
-            (namespace, declaration) = (above, format!("public {keyword} {holder} {{ {declaration} }}"));
+            let keyword =
+                stubs.types[outer].kind.as_ref().map_or("partial class", |(keyword, _)| keyword);
+            (namespace, declaration) =
+                (above, format!("public {keyword} {holder} {{ {declaration} }}"));
         }
-        _ = if namespace.is_empty() { writeln!(text, "{declaration}") } else { writeln!(text, "namespace {namespace} {{ {declaration} }}") };
+        _ = if namespace.is_empty() {
+            writeln!(text, "{declaration}")
+        } else {
+            writeln!(text, "namespace {namespace} {{ {declaration} }}")
+        };
     }
     text
 }
 
 impl Stubs<'_, '_> {
     fn value_type(&mut self, item: ItemId) -> Result<()> {
-        let (ItemKind::Struct { external: Some(name), .. } | ItemKind::Enum { external: Some(name), .. }) = &self.program.sources.item(item).kind else { return Ok(()) };
+        let (ItemKind::Struct { external: Some(name), .. }
+        | ItemKind::Enum { external: Some(name), .. }) = &self.program.sources.item(item).kind
+        else {
+            return Ok(());
+        };
         let (adt, mut members) = (self.program.adt(item)?, BTreeMap::new());
         if adt.origin.module == self.program.library_module() {
             return Ok(());
         }
         for (position, variant) in adt.variants.iter().enumerate() {
-            members.extend(adt.is_enum.then(|| (format!("{position:04}"), format!("{},", variant.name))));
-            for (position, field) in variant.fields.iter().enumerate().filter(|(_, field)| field.is_public) {
-                members.insert(format!("{position:04}"), format!("public {} {};", self.spell(&field.ty)?, field.name.to_lower_camel_case()));
+            members.extend(
+                adt.is_enum.then(|| (format!("{position:04}"), format!("{},", variant.name))),
+            );
+            for (position, field) in
+                variant.fields.iter().enumerate().filter(|(_, field)| field.is_public)
+            {
+                members.insert(
+                    format!("{position:04}"),
+                    format!(
+                        "public {} {};",
+                        self.spell(&field.ty)?,
+                        field.name.to_lower_camel_case()
+                    ),
+                );
             }
         }
         let stub = self.types.entry(name.clone()).or_default();
@@ -88,25 +122,48 @@ impl Stubs<'_, '_> {
             Con::Ref | Con::Mut | Con::Link | Con::Shadow => self.spell(ty.inner())?,
             Con::Class(class) => {
                 let schema = &self.program.sources.schema;
-                let engines = schema.ancestry(class).find(|&class| schema[class].is_external).unwrap_or(class);
+                let engines = schema
+                    .ancestry(class)
+                    .find(|&class| schema[class].is_external)
+                    .unwrap_or(class);
                 format!("global::{}", schema[engines].csharp_name.as_deref().unwrap_or_default())
             }
-            Con::Adt(item) if let Some(name) = self.program.adt(item)?.external => format!("global::{name}"),
+            Con::Adt(item) if let Some(name) = self.program.adt(item)?.external => {
+                format!("global::{name}")
+            }
             con if con == self.program.library_type("Option") => self.spell(ty.inner())?,
             _ => "object".to_owned(),
         })
     }
 
     fn member(&mut self, id: FunctionId) -> Result<()> {
-        let (function, signature): (Function<'_>, _) = (self.program[id], self.program.signature(id)?);
-        let (Some(member), Some(own), false) = (function.member, &signature.self_ty, matches!(function.owner, Owner::Module)) else { return Ok(()) };
+        let (function, signature): (Function<'_>, _) =
+            (self.program[id], self.program.signature(id)?);
+        let (Some(member), Some(own), false) =
+            (function.member, &signature.self_ty, matches!(function.owner, Owner::Module))
+        else {
+            return Ok(());
+        };
         let (owner, result) = (self.spell(own)?, self.spell(&signature.result)?);
         let is_operator = matches!(member.form, Form::Operator(_) | Form::Conversion);
-        let skipped = usize::from(function.takes_self() && !is_operator && (function.method.is_some() || member.static_of.is_none()));
-        let mut types = signature.parameters[skipped..].iter().map(|ty| self.spell(ty)).collect::<Result<Vec<_>>>()?;
+        let skipped = usize::from(
+            function.takes_self()
+                && !is_operator
+                && (function.method.is_some() || member.static_of.is_none()),
+        );
+        let mut types = signature.parameters[skipped..]
+            .iter()
+            .map(|ty| self.spell(ty))
+            .collect::<Result<Vec<_>>>()?;
         types.iter_mut().filter(|ty| *ty == "T").for_each(|ty| *ty = "object".to_owned());
-        let parameters = types.iter().enumerate().map(|(position, ty)| format!("{ty} p{position}")).collect::<Vec<_>>().join(", ");
-        let is_static = if member.static_of.is_some() || !function.takes_self() { "static " } else { "" };
+        let parameters = types
+            .iter()
+            .enumerate()
+            .map(|(position, ty)| format!("{ty} p{position}"))
+            .collect::<Vec<_>>()
+            .join(", ");
+        let is_static =
+            if member.static_of.is_some() || !function.takes_self() { "static " } else { "" };
         // The editor's script sets a component's properties, and a struct has only its fields.
         let accessors = if own.class().is_some() { "get; set;" } else { "get => default; set { }" };
 
@@ -114,16 +171,42 @@ impl Stubs<'_, '_> {
             Form::Event(name) if is_unity_message(name) => return Ok(()),
             Form::Method(name) | Form::Event(name) => {
                 let body = if result == "void" { "{ }" } else { "=> default;" };
-                let (generic, modifier) = (if matches!(&*result, "T" | "T[]") { "<T>" } else { "" }, if function.role() == Role::Hook { "virtual " } else { is_static });
-                (format!("{name}{types:?}"), format!("public {modifier}{result} {name}{generic}({parameters}) {body}"))
+                let (generic, modifier) = (
+                    if matches!(&*result, "T" | "T[]") { "<T>" } else { "" },
+                    if function.role() == Role::Hook { "virtual " } else { is_static },
+                );
+                (
+                    format!("{name}{types:?}"),
+                    format!("public {modifier}{result} {name}{generic}({parameters}) {body}"),
+                )
             }
-            Form::Property(name) => (name.clone(), format!("public {is_static}{} @{name} {{ {accessors} }}", types.first().filter(|_| result == "void").unwrap_or(&result))),
+            Form::Property(name) => (
+                name.clone(),
+                format!(
+                    "public {is_static}{} @{name} {{ {accessors} }}",
+                    types.first().filter(|_| result == "void").unwrap_or(&result)
+                ),
+            ),
             Form::Constructor => {
                 let fields = self.program.fields(own, 0)?;
-                let body: String = (fields.iter().enumerate().filter(|_| fields.len() == types.len())).map(|(position, (name, _))| format!(" this.{} = p{position};", name.to_lower_camel_case())).collect();
-                (format!("new{types:?}"), format!("public {}({parameters}) : this() {{{body} }}", owner.rsplit(['.', ':']).next().unwrap_or_default()))
+                let body: String =
+                    (fields.iter().enumerate().filter(|_| fields.len() == types.len()))
+                        .map(|(position, (name, _))| {
+                            format!(" this.{} = p{position};", name.to_lower_camel_case())
+                        })
+                        .collect();
+                (
+                    format!("new{types:?}"),
+                    format!(
+                        "public {}({parameters}) : this() {{{body} }}",
+                        owner.rsplit(['.', ':']).next().unwrap_or_default()
+                    ),
+                )
             }
-            Form::Conversion => (format!("{result}{types:?}"), format!("public static implicit operator {result}({parameters}) => default;")),
+            Form::Conversion => (
+                format!("{result}{types:?}"),
+                format!("public static implicit operator {result}({parameters}) => default;"),
+            ),
             Form::Operator(symbol) => {
                 let symbols = if symbol == "==" { vec!["==", "!="] } else { vec![symbol.as_str()] };
                 (format!("{symbol}{types:?}"), symbols.iter().map(|symbol| format!("public static {result} operator {symbol}({parameters}) => default; ")).collect())

@@ -16,7 +16,10 @@ pub(super) fn run(body: &mut Vec<Stmt>, cx: &Context<'_>) {
     for stmt in &*body {
         stmt.visit(&mut |stmt| {
             if let StmtKind::Assign(target, value) = &stmt.kind
-                && let Some(variable) = target.as_var().filter(|_| value.any(&|part| part.op == target.op) && value.effects(cx.module).is_optional())
+                && let Some(variable) = target.as_var().filter(|_| {
+                    value.any(&|part| part.op == target.op)
+                        && value.effects(cx.module).is_optional()
+                })
             {
                 reads(value, &mut |read| usages[read.0].reads -= usize::from(read == variable));
             }
@@ -36,16 +39,28 @@ impl Backwards for Sweep<'_> {
         let mut kept: Vec<Stmt> = Vec::with_capacity(block.len());
         while let Some(mut stmt) = block.pop() {
             Liveness::pass_blocks(self, &mut stmt, live);
-            let is_unread = |place: &Expr| place.as_var().is_some_and(|variable| !live.contains(variable.0) || self.usages[variable.0].reads == 0);
+            let is_unread = |place: &Expr| {
+                place.as_var().is_some_and(|variable| {
+                    !live.contains(variable.0) || self.usages[variable.0].reads == 0
+                })
+            };
             let unread = match &mut stmt.kind {
                 StmtKind::Assign(target, value) if is_unread(target) => Some(value),
                 StmtKind::Do(value) => Some(value),
-                StmtKind::If(condition, then, otherwise) if then.is_empty() && otherwise.is_empty() => Some(condition),
+                StmtKind::If(condition, then, otherwise)
+                    if then.is_empty() && otherwise.is_empty() =>
+                {
+                    Some(condition)
+                }
                 _ => None,
             };
             if let Some(value) = unread {
-                let lends = value.any(&|part| part.op == Op::Ref || (part.op == Op::Out && !is_unread(&part.operands[0])));
-                if (value.effects(self.module).is_optional() && !lends) || passes_check(value, &mut kept) {
+                let lends = value.any(&|part| {
+                    part.op == Op::Ref || (part.op == Op::Out && !is_unread(&part.operands[0]))
+                });
+                if (value.effects(self.module).is_optional() && !lends)
+                    || passes_check(value, &mut kept)
+                {
                     continue;
                 }
                 if is_statement(value) {
@@ -71,8 +86,12 @@ fn is_statement(value: &Expr) -> bool {
 /// An item that is read only to check its index need not be, if the next statement reads one of
 /// the parallel arrays there.
 fn passes_check(read: &Expr, following: &mut [Stmt]) -> bool {
-    let Some(StmtKind::Assign(_, next)) = following.last_mut().map(|stmt| &mut stmt.kind) else { return false };
-    let is_shared = read.op == Op::Index(Check::Own) && next.op == Op::Index(Check::Shared) && next.operands[1] == read.operands[1];
+    let Some(StmtKind::Assign(_, next)) = following.last_mut().map(|stmt| &mut stmt.kind) else {
+        return false;
+    };
+    let is_shared = read.op == Op::Index(Check::Own)
+        && next.op == Op::Index(Check::Shared)
+        && next.operands[1] == read.operands[1];
     if is_shared {
         next.op = read.op.clone();
     }

@@ -55,10 +55,14 @@ fn dissolve(block: &mut Vec<Stmt>, ends: &[Jump]) {
             continue;
         }
         match &mut stmt.kind {
-            StmtKind::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|branch| dissolve(branch, ends)),
+            StmtKind::If(_, then, otherwise) => {
+                [then, otherwise].into_iter().for_each(|branch| dissolve(branch, ends))
+            }
             StmtKind::Loop(label, body, _) => {
                 // Leaving the loop leads to the same place.
-                ends.iter().filter(|&&jump| jump != Jump::Return).for_each(|&jump| retarget(body, jump, Jump::Break(*label)));
+                ends.iter()
+                    .filter(|&&jump| jump != Jump::Return)
+                    .for_each(|&jump| retarget(body, jump, Jump::Break(*label)));
                 dissolve(body, &[Jump::Continue(*label)]);
             }
             StmtKind::Block(label, body) => {
@@ -89,7 +93,9 @@ fn sink(block: &mut Vec<Stmt>, label: Label) {
     let Some(position) = block.iter().position(|stmt| stmt.breaks(label)) else { return };
     let (head, rest) = block.split_at(position + 1);
     match &head[position].kind {
-        StmtKind::If(_, then, otherwise) if rest.is_empty() || ends_in_jump(then) || ends_in_jump(otherwise) => {
+        StmtKind::If(_, then, otherwise)
+            if rest.is_empty() || ends_in_jump(then) || ends_in_jump(otherwise) =>
+        {
             let rest = block.split_off(position + 1);
             let StmtKind::If(_, then, otherwise) = &mut block[position].kind else { return };
             if ends_in_jump(then) { &mut *otherwise } else { &mut *then }.extend(rest);
@@ -97,7 +103,11 @@ fn sink(block: &mut Vec<Stmt>, label: Label) {
             sink(otherwise, label);
         }
         // A search's answer for "not found" can be given before it starts.
-        _ if !rest.is_empty() && rest.iter().all(|stmt| is_preset(stmt, &head[position], label)) => block[position..].rotate_left(1),
+        _ if !rest.is_empty()
+            && rest.iter().all(|stmt| is_preset(stmt, &head[position], label)) =>
+        {
+            block[position..].rotate_left(1)
+        }
         _ => {}
     }
 }
@@ -109,9 +119,18 @@ fn is_preset(stmt: &Stmt, search: &Stmt, label: Label) -> bool {
     let (mut mentions, mut answers, mut breaks) = (0, 0, 0);
     search.visit_exprs(&mut |expr| mentions += usize::from(expr.op == variable.op));
     search.visit(&mut |stmt| {
-        for block in stmt.blocks().filter(|block| block.last().and_then(Jump::of) == Some(Jump::Break(label))) {
-            let mut assignments = block.iter().rev().skip(1).take_while(|stmt| matches!(stmt.kind, StmtKind::Assign(..)));
-            answers += usize::from(assignments.any(|stmt| matches!(&stmt.kind, StmtKind::Assign(target, _) if target == variable)));
+        for block in stmt
+            .blocks()
+            .filter(|block| block.last().and_then(Jump::of) == Some(Jump::Break(label)))
+        {
+            let mut assignments = block
+                .iter()
+                .rev()
+                .skip(1)
+                .take_while(|stmt| matches!(stmt.kind, StmtKind::Assign(..)));
+            answers += usize::from(assignments.any(
+                |stmt| matches!(&stmt.kind, StmtKind::Assign(target, _) if target == variable),
+            ));
             breaks += 1;
         }
     });
@@ -137,17 +156,29 @@ fn confine(block: &mut Vec<Stmt>, method: &mut Method) {
     }
 }
 
-fn flag_jumps(block: &mut Vec<Stmt>, own: Label, flags: &mut Vec<(Jump, Expr)>, method: &mut Method) {
+fn flag_jumps(
+    block: &mut Vec<Stmt>,
+    own: Label,
+    flags: &mut Vec<(Jump, Expr)>,
+    method: &mut Method,
+) {
     for stmt in block.iter_mut().filter(|stmt| matches!(stmt.kind, StmtKind::If(..))) {
         stmt.blocks_mut().for_each(|branch| flag_jumps(branch, own, flags, method));
     }
     let Some(position) = block.iter().position(|stmt| matches!(Jump::of(stmt), Some(Jump::Break(label) | Jump::Continue(label)) if label != own)) else { return };
     let (at, jump) = (block[position].at, Jump::of(&block[position]).unwrap_or(Jump::Return));
-    let flag = flags.iter().find(|(known, _)| *known == jump).map(|(_, flag)| flag.clone()).unwrap_or_else(|| {
-        let flag = method.add_variable(if matches!(jump, Jump::Break(_)) { "is_done" } else { "skips_rest" }, Type::BOOL);
-        flags.push((jump, flag.clone()));
-        flag
-    });
+    let flag = flags
+        .iter()
+        .find(|(known, _)| *known == jump)
+        .map(|(_, flag)| flag.clone())
+        .unwrap_or_else(|| {
+            let flag = method.add_variable(
+                if matches!(jump, Jump::Break(_)) { "is_done" } else { "skips_rest" },
+                Type::BOOL,
+            );
+            flags.push((jump, flag.clone()));
+            flag
+        });
     block.truncate(position);
     block.extend([StmtKind::Assign(flag, Expr::bool(true)).at(at), StmtKind::Break(own).at(at)]);
 }

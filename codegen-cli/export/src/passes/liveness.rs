@@ -26,7 +26,13 @@ pub(super) trait Backwards {
 impl Liveness {
     pub(super) fn new(method: &Method, variables: usize) -> Self {
         let mut returned = Live::with_capacity(variables);
-        returned.extend(method.parameters.iter().filter(|(_, passing)| *passing != Passing::Value).map(|(variable, _)| variable.0));
+        returned.extend(
+            method
+                .parameters
+                .iter()
+                .filter(|(_, passing)| *passing != Passing::Value)
+                .map(|(variable, _)| variable.0),
+        );
         Self { returned, targets: FxHashMap::default() }
     }
 
@@ -70,7 +76,14 @@ impl Liveness {
 }
 
 trait Round: Backwards {
-    fn round(&mut self, label: Label, body: &mut Vec<Stmt>, step: &mut Vec<Stmt>, after: &Live, start: &mut Live) {
+    fn round(
+        &mut self,
+        label: Label,
+        body: &mut Vec<Stmt>,
+        step: &mut Vec<Stmt>,
+        after: &Live,
+        start: &mut Live,
+    ) {
         self.block(step, start);
         self.liveness().targets.insert(label, (after.clone(), start.clone()));
         self.block(body, start);

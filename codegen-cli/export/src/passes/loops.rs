@@ -11,7 +11,9 @@ pub(super) fn hoist(block: &mut Vec<Stmt>, cx: &mut Context<'_>) -> bool {
         if let StmtKind::Loop(label, ..) = stmt.kind {
             let (changes, at) = (Changes::of(&stmt, cx.module), stmt.at);
             let StmtKind::Loop(_, body, _) = &mut stmt.kind else { continue };
-            let repeats = !body.last().is_some_and(|last| matches!(last.kind, StmtKind::Break(own) if own == label));
+            let repeats = !body
+                .last()
+                .is_some_and(|last| matches!(last.kind, StmtKind::Break(own) if own == label));
             // Only what every round reaches is sure to be worth it.
             for (position, inner) in body.iter_mut().enumerate().filter(|_| repeats) {
                 for input in inner.inputs_mut() {
@@ -20,7 +22,11 @@ pub(super) fn hoist(block: &mut Vec<Stmt>, cx: &mut Context<'_>) -> bool {
                         has_moved = true;
                     });
                 }
-                if position > 0 && inner.any(&|stmt| matches!(stmt.kind, StmtKind::Continue(_) | StmtKind::Unreachable)) {
+                if position > 0
+                    && inner.any(&|stmt| {
+                        matches!(stmt.kind, StmtKind::Continue(_) | StmtKind::Unreachable)
+                    })
+                {
                     break;
                 }
             }
@@ -31,13 +37,28 @@ pub(super) fn hoist(block: &mut Vec<Stmt>, cx: &mut Context<'_>) -> bool {
 }
 
 /// What `is_certain` will be evaluated if the loop is reached. Anything else must be harmless.
-fn lift(expr: &mut Expr, is_certain: bool, changes: &Changes, cx: &mut Context<'_>, define: &mut impl FnMut(Expr, Expr)) {
+fn lift(
+    expr: &mut Expr,
+    is_certain: bool,
+    changes: &Changes,
+    cx: &mut Context<'_>,
+    define: &mut impl FnMut(Expr, Expr),
+) {
     let is_safe = |part: &Expr| match part.op {
         Op::Length => is_certain,
-        Op::Binary(_) | Op::Negate | Op::Complement | Op::Var(_) | Op::Literal(_) | Op::Const(_) => part.own_effects(cx.module).is_empty(),
+        Op::Binary(_)
+        | Op::Negate
+        | Op::Complement
+        | Op::Var(_)
+        | Op::Literal(_)
+        | Op::Const(_) => part.own_effects(cx.module).is_empty(),
         _ => part.is_slot(),
     };
-    if !expr.operands.is_empty() && !expr.is_fixed() && !expr.any(&|part| !is_safe(part)) && !changes.disturb(expr, cx.module) {
+    if !expr.operands.is_empty()
+        && !expr.is_fixed()
+        && !expr.any(&|part| !is_safe(part))
+        && !changes.disturb(expr, cx.module)
+    {
         let variable = cx.add_variable("", expr.ty);
         return define(variable.clone(), std::mem::replace(expr, variable));
     }
@@ -46,5 +67,8 @@ fn lift(expr: &mut Expr, is_certain: bool, changes: &Changes, cx: &mut Context<'
         Op::Ref | Op::Out => 0,
         _ => usize::MAX,
     };
-    expr.operands.iter_mut().take(reached).for_each(|operand| lift(operand, is_certain, changes, cx, define));
+    expr.operands
+        .iter_mut()
+        .take(reached)
+        .for_each(|operand| lift(operand, is_certain, changes, cx, define));
 }

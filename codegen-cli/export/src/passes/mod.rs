@@ -6,15 +6,15 @@ mod counted;
 mod dead;
 mod graph;
 mod growth;
-mod liveness;
-mod sink;
 mod inline;
 mod jumps;
+mod liveness;
 mod loops;
 mod parameters;
-mod propagate;
 mod polish;
+mod propagate;
 mod reentry;
+mod sink;
 pub(crate) mod sizes;
 mod tables;
 mod usage;
@@ -58,14 +58,16 @@ fn improve(module: &mut Module, id: MethodId) {
         if size(body) != before {
             tidy(body, cx);
         }
-        if counted::rewrite(body, cx, counted::search) | counted::rewrite(body, cx, growth::reserve) {
+        if counted::rewrite(body, cx, counted::search) | counted::rewrite(body, cx, growth::reserve)
+        {
             tidy(body, cx);
         }
     });
 }
 
 fn edit(module: &mut Module, id: MethodId, pass: impl FnOnce(&mut Vec<Stmt>, &mut Context<'_>)) {
-    let (mut body, mut variables) = (std::mem::take(&mut module[id].body), std::mem::take(&mut module[id].variables));
+    let (mut body, mut variables) =
+        (std::mem::take(&mut module[id].body), std::mem::take(&mut module[id].variables));
     pass(&mut body, &mut Context { module, method: &module[id], variables: &mut variables });
     (module[id].body, module[id].variables) = (body, variables);
 }
@@ -79,7 +81,9 @@ fn tidy(body: &mut Vec<Stmt>, cx: &mut Context<'_>) {
         branches::merge_all(body);
         // These come last, since each would spoil a merge that is still to be made.
         let is_settled = std::mem::replace(&mut before, size(body)) == before;
-        if is_settled && !(sink::run(body, cx) | branches::thread_all(body, cx) | loops::hoist(body, cx)) {
+        if is_settled
+            && !(sink::run(body, cx) | branches::thread_all(body, cx) | loops::hoist(body, cx))
+        {
             return;
         }
     }
@@ -93,18 +97,24 @@ fn size(body: &[Stmt]) -> (usize, usize) {
 }
 
 fn calls_itself(module: &Module, id: MethodId) -> bool {
-    module[id].body.iter().any(|stmt| stmt.any(&|stmt| stmt.exprs().any(|expr| expr.any(&|part| part.op == Op::Call(id)))))
+    module[id].body.iter().any(|stmt| {
+        stmt.any(&|stmt| stmt.exprs().any(|expr| expr.any(&|part| part.op == Op::Call(id))))
+    })
 }
 
 fn summarise(module: &mut Module, group: &[MethodId], is_recursive: bool) {
     // A loop or a recursion that never ends is a fault.
-    let has_loop = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Loop(_, _, ref step) if step.is_empty());
+    let has_loop =
+        |stmt: &Stmt| matches!(stmt.kind, StmtKind::Loop(_, _, ref step) if step.is_empty());
     let mut all = if is_recursive { Effects::FAULTS } else { Effects::empty() };
     group.iter().for_each(|&method| module[method].effects = Effects::empty());
     for method in group.iter().map(|&method| &module[method]) {
         all |= if method.is_open { Effects::all() } else { Effects::empty() };
         all = method.overriders.iter().fold(all, |all, &overrider| all | module[overrider].effects);
-        all = method.body.iter().fold(all, |all, stmt| all | stmt.effects(module) | if stmt.any(&has_loop) { Effects::FAULTS } else { Effects::empty() });
+        all = method.body.iter().fold(all, |all, stmt| {
+            all | stmt.effects(module)
+                | if stmt.any(&has_loop) { Effects::FAULTS } else { Effects::empty() }
+        });
     }
     // The order of calls matters to the guards against re-entry.
     all |= if is_recursive { Effects::REENTERS } else { Effects::empty() };

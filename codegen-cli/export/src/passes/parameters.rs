@@ -15,7 +15,12 @@ pub(super) fn drop_unused(method: &mut Method) {
         usage => (usage.reads > 0).then_some(Passing::Value),
     };
     let kept: Vec<Option<Passing>> = method.parameters.iter().map(passing).collect();
-    method.parameters = method.parameters.iter().zip(&kept).filter_map(|((variable, _), passing)| Some((*variable, (*passing)?))).collect();
+    method.parameters = method
+        .parameters
+        .iter()
+        .zip(&kept)
+        .filter_map(|((variable, _), passing)| Some((*variable, (*passing)?)))
+        .collect();
     method.kept = Some(kept);
 }
 
@@ -27,10 +32,12 @@ pub(super) fn drop_unused_arguments(module: &mut Module, id: MethodId) {
             let Op::Call(callee) = call.op else { return };
             let Some(kept) = &module[callee].kept else { return };
             let arguments = call.operands.split_off(usize::from(!module[callee].is_static));
-            call.operands.extend(arguments.into_iter().zip(kept).filter_map(|(mut argument, passing)| match passing {
-                Some(Passing::Value) if argument.op == Op::Ref => argument.operands.pop(),
-                _ => passing.map(|_| argument),
-            }));
+            call.operands.extend(arguments.into_iter().zip(kept).filter_map(
+                |(mut argument, passing)| match passing {
+                    Some(Passing::Value) if argument.op == Op::Ref => argument.operands.pop(),
+                    _ => passing.map(|_| argument),
+                },
+            ));
         });
     }
     module[id].body = body;
@@ -39,7 +46,10 @@ pub(super) fn drop_unused_arguments(module: &mut Module, id: MethodId) {
 /// Empties the methods that nothing calls any more, so that they are not printed.
 pub(super) fn finish(module: &mut Module) {
     let roots = module.method_ids().filter(|&method| module[method].is_interface);
-    let mut pending: Vec<MethodId> = roots.chain(module.handlers.iter().copied()).chain(module.fields.iter().filter_map(|field| field.on_change)).collect();
+    let mut pending: Vec<MethodId> = roots
+        .chain(module.handlers.iter().copied())
+        .chain(module.fields.iter().filter_map(|field| field.on_change))
+        .collect();
     module.methods.iter_mut().for_each(|method| method.is_used = false);
     while let Some(method) = pending.pop() {
         if !std::mem::replace(&mut module[method].is_used, true) {
@@ -52,5 +62,9 @@ pub(super) fn finish(module: &mut Module) {
             }
         }
     }
-    module.methods.iter_mut().filter(|method| !method.is_used).for_each(|method| method.body.clear());
+    module
+        .methods
+        .iter_mut()
+        .filter(|method| !method.is_used)
+        .for_each(|method| method.body.clear());
 }

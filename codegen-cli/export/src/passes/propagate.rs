@@ -22,12 +22,22 @@ fn block(body: &mut Vec<Stmt>, facts: &mut Vec<Fact>, cx: &Context<'_>) {
         if stmt.blocks().next().is_none() || matches!(stmt.kind, StmtKind::If(..)) {
             // A call's operands come before it, but what follows one in the same statement does not.
             let has_inner_call = stmt.inputs().enumerate().any(|(position, input)| {
-                let parts = if position + 1 == stmt.inputs().count() { &input.operands[..] } else { std::slice::from_ref(input) };
-                parts.iter().any(|part| !matches!(part.op, Op::Ref | Op::Out) && (part.effects(cx.module).is_seen() || part.any(&|part| matches!(part.op, Op::Ref | Op::Out))))
+                let parts = if position + 1 == stmt.inputs().count() {
+                    &input.operands[..]
+                } else {
+                    std::slice::from_ref(input)
+                };
+                parts.iter().any(|part| {
+                    !matches!(part.op, Op::Ref | Op::Out)
+                        && (part.effects(cx.module).is_seen()
+                            || part.any(&|part| matches!(part.op, Op::Ref | Op::Out)))
+                })
             });
             if has_inner_call {
                 let mut changes = Changes::NONE;
-                stmt.inputs().for_each(|input| changes.add_own(&StmtKind::Do(input.clone()).at(stmt.at), cx.module));
+                stmt.inputs().for_each(|input| {
+                    changes.add_own(&StmtKind::Do(input.clone()).at(stmt.at), cx.module)
+                });
                 forget(facts, &changes, cx);
             }
             stmt.inputs_mut().for_each(|input| substitute(input, facts));
@@ -36,8 +46,11 @@ fn block(body: &mut Vec<Stmt>, facts: &mut Vec<Fact>, cx: &Context<'_>) {
         match &mut stmt.kind {
             StmtKind::Assign(target, value) if target == value && target.is_slot() => continue,
             StmtKind::Assign(target, value) => learn(target, value, facts, cx),
-            StmtKind::If(condition, then, otherwise) if let Some(holds) = condition.bool_value() => {
-                pending.extend(std::mem::take(if holds { then } else { otherwise }).into_iter().rev());
+            StmtKind::If(condition, then, otherwise)
+                if let Some(holds) = condition.bool_value() =>
+            {
+                pending
+                    .extend(std::mem::take(if holds { then } else { otherwise }).into_iter().rev());
                 continue;
             }
             StmtKind::If(condition, then, otherwise) => {
@@ -73,7 +86,9 @@ fn block(body: &mut Vec<Stmt>, facts: &mut Vec<Fact>, cx: &Context<'_>) {
 }
 
 fn forget(facts: &mut Vec<Fact>, changes: &Changes, cx: &Context<'_>) {
-    facts.retain(|Fact(expr, value)| !changes.disturb(expr, cx.module) && !changes.disturb(value, cx.module));
+    facts.retain(|Fact(expr, value)| {
+        !changes.disturb(expr, cx.module) && !changes.disturb(value, cx.module)
+    });
 }
 
 fn add(facts: &mut Vec<Fact>, expr: &Expr, value: Expr) {
@@ -85,7 +100,10 @@ fn add(facts: &mut Vec<Fact>, expr: &Expr, value: Expr) {
 
 /// Whether evaluating it again would give the same, and do nothing else.
 fn is_repeatable(expr: &Expr, cx: &Context<'_>) -> bool {
-    let is_shallow = expr.operands.iter().all(|operand| operand.operands.iter().all(|inner| inner.operands.is_empty()));
+    let is_shallow = expr
+        .operands
+        .iter()
+        .all(|operand| operand.operands.iter().all(|inner| inner.operands.is_empty()));
     is_shallow && !expr.any(&|part| matches!(part.op, Op::Ref | Op::Out)) && {
         let effects = expr.effects(cx.module);
         !effects.is_seen() && !effects.intersects(Effects::ALLOCATES | Effects::REENTERS)
@@ -93,14 +111,23 @@ fn is_repeatable(expr: &Expr, cx: &Context<'_>) -> bool {
 }
 
 fn learn(target: &Expr, value: &Expr, facts: &mut Vec<Fact>, cx: &Context<'_>) {
-    let Some(variable) = target.as_var().filter(|_| !value.any(&|part| part.op == target.op)) else { return };
+    let Some(variable) = target.as_var().filter(|_| !value.any(&|part| part.op == target.op))
+    else {
+        return;
+    };
     let is_declared = cx.variables[variable.0].is_declared;
     let is_named = |variable: VarId| !cx.variables[variable.0].name.is_empty();
-    if value.ty == target.ty && is_named(variable) && cx.variables[variable.0].is_mutable && value.as_var().is_some_and(|source| !is_named(source)) {
+    if value.ty == target.ty
+        && is_named(variable)
+        && cx.variables[variable.0].is_mutable
+        && value.as_var().is_some_and(|source| !is_named(source))
+    {
         add(facts, value, target.clone());
     } else if value.is_slot() || value.is_fixed() {
         // A variable that the source declares stays in sight, unless it only steers.
-        if (!is_declared || value.bool_value().is_some()) && (value.ty == target.ty || value.is_object()) {
+        if (!is_declared || value.bool_value().is_some())
+            && (value.ty == target.ty || value.is_object())
+        {
             add(facts, target, value.clone());
         }
     } else if is_repeatable(value, cx) && value.ty == target.ty {
@@ -115,7 +142,11 @@ fn learn(target: &Expr, value: &Expr, facts: &mut Vec<Fact>, cx: &Context<'_>) {
 fn assume(condition: &Expr, holds: bool, facts: &mut Vec<Fact>, cx: &Context<'_>) {
     match condition.op {
         Op::Not => assume(&condition.operands[0], !holds, facts, cx),
-        Op::And | Op::Or if holds == (condition.op == Op::And) && !condition.effects(cx.module).is_seen() && !condition.any(&|part| matches!(part.op, Op::Ref | Op::Out)) => {
+        Op::And | Op::Or
+            if holds == (condition.op == Op::And)
+                && !condition.effects(cx.module).is_seen()
+                && !condition.any(&|part| matches!(part.op, Op::Ref | Op::Out)) =>
+        {
             condition.operands.iter().for_each(|operand| assume(operand, holds, facts, cx))
         }
         Op::Var(_) | Op::Field(_) | Op::Compare(_) if is_repeatable(condition, cx) => {
@@ -144,5 +175,7 @@ fn substitute(expr: &mut Expr, facts: &[Fact]) {
 }
 
 fn is_same(a: &Expr, b: &Expr) -> bool {
-    (a.op == b.op || matches!((&a.op, &b.op), (Op::Index(_), Op::Index(_)))) && (a.ty == b.ty || a.is_slot()) && a.operands == b.operands
+    (a.op == b.op || matches!((&a.op, &b.op), (Op::Index(_), Op::Index(_))))
+        && (a.ty == b.ty || a.is_slot())
+        && a.operands == b.operands
 }

@@ -23,21 +23,35 @@ pub(super) fn place(module: &mut Module) {
         if tables.is_empty() {
             continue;
         }
-        group.iter().filter(|&&method| module[method].is_static).for_each(|method| needs[method.0].clone_from(&tables));
+        group
+            .iter()
+            .filter(|&&method| module[method].is_static)
+            .for_each(|method| needs[method.0].clone_from(&tables));
 
         for &id in &group {
             let mut homes: FxHashMap<usize, Expr> = FxHashMap::default();
             for table in &tables {
                 let (ty, method) = (table.value.ty, &mut module.methods[id.0]);
                 let home = match method.host {
-                    Host::Behaviour(class) if !method.is_static => Op::Field(*fields.entry((class, table.id)).or_insert_with(|| {
-                        module.fields.push(Field { name: table.name.clone(), class, source: None, ty, initial: Some(table.value.clone()), on_change: None });
-                        FieldId(module.fields.len() - 1)
-                    }))
-                    .leaf(ty),
+                    Host::Behaviour(class) if !method.is_static => {
+                        Op::Field(*fields.entry((class, table.id)).or_insert_with(|| {
+                            module.fields.push(Field {
+                                name: table.name.clone(),
+                                class,
+                                source: None,
+                                ty,
+                                initial: Some(table.value.clone()),
+                                on_change: None,
+                            });
+                            FieldId(module.fields.len() - 1)
+                        }))
+                        .leaf(ty)
+                    }
                     _ => {
                         let parameter = method.add_variable(&table.name, ty);
-                        method.parameters.extend(parameter.as_var().map(|variable| (variable, Passing::Value)));
+                        method
+                            .parameters
+                            .extend(parameter.as_var().map(|variable| (variable, Passing::Value)));
                         parameter
                     }
                 };
@@ -46,7 +60,9 @@ pub(super) fn place(module: &mut Module) {
             for stmt in &mut module[id].body {
                 stmt.rewrite_exprs(&mut |expr| match &expr.op {
                     Op::Const(table) if expr.ty.rank > 0 => *expr = homes[&table.id].clone(),
-                    Op::Call(callee) => expr.operands.extend(needs[callee.0].iter().map(|table| homes[&table.id].clone())),
+                    Op::Call(callee) => expr
+                        .operands
+                        .extend(needs[callee.0].iter().map(|table| homes[&table.id].clone())),
                     _ => {}
                 });
             }

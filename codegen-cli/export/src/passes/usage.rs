@@ -32,8 +32,11 @@ pub(super) fn count(body: &[Stmt], variables: usize) -> Vec<Usage> {
     let mut usages = vec![Usage::default(); variables];
     for stmt in body {
         stmt.visit(&mut |stmt| {
-            stmt.inputs().for_each(|input| reads(input, &mut |variable| usages[variable.0].reads += 1));
-            stmt.targets(&mut |target| target.as_var().into_iter().for_each(|variable| usages[variable.0].writes += 1));
+            stmt.inputs()
+                .for_each(|input| reads(input, &mut |variable| usages[variable.0].reads += 1));
+            stmt.targets(&mut |target| {
+                target.as_var().into_iter().for_each(|variable| usages[variable.0].writes += 1)
+            });
         });
     }
     usages
@@ -72,7 +75,13 @@ impl Changes {
             _ => self.slots.push(target.op.clone()),
         });
         for input in stmt.inputs() {
-            input.visit(&mut |expr| self.effects |= if matches!(expr.op, Op::Call(_) | Op::Native(_)) { expr.own_effects(module) } else { Effects::empty() });
+            input.visit(&mut |expr| {
+                self.effects |= if matches!(expr.op, Op::Call(_) | Op::Native(_)) {
+                    expr.own_effects(module)
+                } else {
+                    Effects::empty()
+                }
+            });
         }
     }
 
@@ -91,12 +100,19 @@ impl Changes {
     /// Whether an expression could have another value afterwards.
     pub(super) fn disturb(&self, expr: &Expr, module: &Module) -> bool {
         let written = |effects: Effects| {
-            (effects.contains(Effects::READS_FIELDS) && self.effects.contains(Effects::WRITES_FIELDS))
-                || (effects.contains(Effects::READS_ITEMS) && self.effects.contains(Effects::WRITES_ITEMS))
+            (effects.contains(Effects::READS_FIELDS)
+                && self.effects.contains(Effects::WRITES_FIELDS))
+                || (effects.contains(Effects::READS_ITEMS)
+                    && self.effects.contains(Effects::WRITES_ITEMS))
         };
         expr.any(&|part| match part.op {
             Op::Var(_) | Op::Field(_) if self.slots.contains(&part.op) => true,
-            Op::Call(_) if part.own_effects(module).contains(Effects::READS_FIELDS) && self.slots.iter().any(|slot| matches!(slot, Op::Field(_))) => true,
+            Op::Call(_)
+                if part.own_effects(module).contains(Effects::READS_FIELDS)
+                    && self.slots.iter().any(|slot| matches!(slot, Op::Field(_))) =>
+            {
+                true
+            }
             _ => written(part.own_effects(module)),
         })
     }

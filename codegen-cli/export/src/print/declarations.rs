@@ -18,9 +18,24 @@ type Path<'b> = Vec<(&'b [Stmt], usize)>;
 
 impl Declarations {
     pub(super) fn of(method: &Method) -> Self {
-        let outs: Vec<VarId> = method.parameters.iter().filter(|(_, passing)| *passing == Passing::Out).map(|(variable, _)| *variable).collect();
-        let given = method.parameters.iter().filter(|(_, passing)| *passing != Passing::Out).map(|(variable, _)| *variable).collect();
-        let mut flow = Flow { outs, at_breaks: FxHashMap::default(), at_steps: FxHashMap::default(), unassigned: FxHashSet::default() };
+        let outs: Vec<VarId> = method
+            .parameters
+            .iter()
+            .filter(|(_, passing)| *passing == Passing::Out)
+            .map(|(variable, _)| *variable)
+            .collect();
+        let given = method
+            .parameters
+            .iter()
+            .filter(|(_, passing)| *passing != Passing::Out)
+            .map(|(variable, _)| *variable)
+            .collect();
+        let mut flow = Flow {
+            outs,
+            at_breaks: FxHashMap::default(),
+            at_steps: FxHashMap::default(),
+            unassigned: FxHashSet::default(),
+        };
         let end = flow.block(&method.body, Some(given));
         flow.leave(end.as_ref());
 
@@ -30,13 +45,18 @@ impl Declarations {
         let (mut before, mut spans) = (FxHashMap::<_, Vec<_>>::default(), vec![0; homes.len()]);
         for (variable, home) in homes.iter_mut().enumerate() {
             // What is read before it is surely assigned may be left from the round before.
-            if let Some((path, last)) = home.as_mut().filter(|_| flow.unassigned.contains(&VarId(variable)))
-                && let Some(depth) = path[..path.len() - 1].iter().position(|(block, position)| matches!(block[*position].kind, StmtKind::Loop(..)))
+            if let Some((path, last)) =
+                home.as_mut().filter(|_| flow.unassigned.contains(&VarId(variable)))
+                && let Some(depth) = path[..path.len() - 1].iter().position(|(block, position)| {
+                    matches!(block[*position].kind, StmtKind::Loop(..))
+                })
             {
                 path.truncate(depth + 1);
                 *last = path[depth].1;
             }
-            if let Some((&(block, first), last)) = home.as_ref().and_then(|(path, last)| Some((path.last()?, last))) {
+            if let Some((&(block, first), last)) =
+                home.as_ref().and_then(|(path, last)| Some((path.last()?, last)))
+            {
                 before.entry(std::ptr::from_ref(&block[first])).or_default().push(VarId(variable));
                 spans[variable] = last - first;
             }
@@ -61,8 +81,13 @@ fn find_homes<'b>(block: &'b [Stmt], path: &mut Path<'b>, homes: &mut [Option<(P
         for expr in stmt.exprs() {
             expr.visit(&mut |part| {
                 let Some(variable) = part.as_var() else { return };
-                let (home, last) = homes[variable.0].get_or_insert_with(|| (path.clone(), position));
-                let shared = home.iter().zip(&*path).take_while(|((a, _), (b, _))| std::ptr::eq(*a, *b)).count();
+                let (home, last) =
+                    homes[variable.0].get_or_insert_with(|| (path.clone(), position));
+                let shared = home
+                    .iter()
+                    .zip(&*path)
+                    .take_while(|((a, _), (b, _))| std::ptr::eq(*a, *b))
+                    .count();
                 home.truncate(shared);
                 *last = path[shared - 1].1;
             });
@@ -94,17 +119,28 @@ struct Flow {
 
 impl Flow {
     fn leave(&mut self, assigned: Option<&FxHashSet<VarId>>) {
-        self.unassigned.extend(self.outs.iter().filter(|out| assigned.is_some_and(|assigned| !assigned.contains(out))));
+        self.unassigned.extend(
+            self.outs.iter().filter(|out| assigned.is_some_and(|assigned| !assigned.contains(out))),
+        );
     }
 
     fn expr(&mut self, expr: &Expr, assigned: &mut FxHashSet<VarId>, is_certain: bool) {
         match expr.op {
-            Op::Var(variable) if !assigned.contains(&variable) => _ = self.unassigned.insert(variable),
+            Op::Var(variable) if !assigned.contains(&variable) => {
+                _ = self.unassigned.insert(variable)
+            }
             Op::Out => {}
             _ => {
                 let branches = matches!(expr.op, Op::And | Op::Or | Op::Select);
-                expr.operands.iter().enumerate().for_each(|(position, operand)| self.expr(operand, assigned, is_certain && (position == 0 || !branches)));
-                assigned.extend(expr.operands.iter().filter(|operand| operand.op == Op::Out && is_certain).filter_map(|out| out.operands[0].as_var()));
+                expr.operands.iter().enumerate().for_each(|(position, operand)| {
+                    self.expr(operand, assigned, is_certain && (position == 0 || !branches))
+                });
+                assigned.extend(
+                    expr.operands
+                        .iter()
+                        .filter(|operand| operand.op == Op::Out && is_certain)
+                        .filter_map(|out| out.operands[0].as_var()),
+                );
             }
         }
     }
@@ -123,9 +159,15 @@ impl Flow {
                     assigned.extend(target.as_var());
                     Some(assigned)
                 }
-                StmtKind::If(_, then, otherwise) => meet(self.block(then, Some(assigned.clone())), self.block(otherwise, Some(assigned))),
+                StmtKind::If(_, then, otherwise) => meet(
+                    self.block(then, Some(assigned.clone())),
+                    self.block(otherwise, Some(assigned)),
+                ),
                 StmtKind::Loop(label, body, step) => {
-                    if body.first().is_some_and(|first| first.exprs().any(|expr| expr.op == Op::Each)) {
+                    if body
+                        .first()
+                        .is_some_and(|first| first.exprs().any(|expr| expr.op == Op::Each))
+                    {
                         jump(&mut self.at_breaks, *label, assigned.clone());
                     }
                     let end = self.block(body, Some(assigned));

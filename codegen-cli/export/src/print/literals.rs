@@ -19,8 +19,16 @@ pub(super) fn escape(text: &str, quote: char) -> String {
             '\\' => escaped += "\\\\",
             _ if symbol == quote => escaped.extend(['\\', quote]),
             ' '..='~' => escaped.push(symbol),
-            _ if keeps_letters && (symbol.is_alphanumeric() || matches!(symbol, '\u{3001}'..='\u{3011}' | '\u{ff01}'..='\u{ff5e}')) => escaped.push(symbol),
-            _ => symbol.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(escaped, "\\u{unit:04X}")),
+            _ if keeps_letters
+                && (symbol.is_alphanumeric()
+                    || matches!(symbol, '\u{3001}'..='\u{3011}' | '\u{ff01}'..='\u{ff5e}')) =>
+            {
+                escaped.push(symbol)
+            }
+            _ => symbol
+                .encode_utf16(&mut [0; 2])
+                .iter()
+                .for_each(|unit| _ = write!(escaped, "\\u{unit:04X}")),
         }
     }
     escaped
@@ -42,14 +50,24 @@ impl Site<'_, '_, '_> {
         match (literal, ty.base) {
             (Literal::Bool(value), _) => value.to_string(),
             (Literal::Text(text), _) => quote(text),
-            (Literal::Char(symbol), _) if is_converted && symbol.len_utf16() == 1 => format!("'{}'", escape(&symbol.to_string(), '\'')),
-            (Literal::Char(symbol), _) if symbol.is_ascii_graphic() => format!("(int)'{}'", escape(&symbol.to_string(), '\'')),
+            (Literal::Char(symbol), _) if is_converted && symbol.len_utf16() == 1 => {
+                format!("'{}'", escape(&symbol.to_string(), '\''))
+            }
+            (Literal::Char(symbol), _) if symbol.is_ascii_graphic() => {
+                format!("(int)'{}'", escape(&symbol.to_string(), '\''))
+            }
             (Literal::Char(symbol), _) => format!("0x{:X}", u32::from(*symbol)),
             (Literal::Int(value), Base::Int(int)) => integer(*value, int, is_converted, false),
             (Literal::Int(value), _) => format!("({}){value}", self.ty(ty)),
             (Literal::Float(bits), _) => self.float(f64::from_bits(*bits), ty),
-            (Literal::Variant(variant), Base::Enum(item)) => format!("{}.{}", self.ty(ty), variant_name(&self.naming.module.enums[&item].variants[*variant].name)),
-            (Literal::Unset, _) if let Op::Literal(zero) = Expr::zero(ty).op => self.literal(&zero, ty, is_converted),
+            (Literal::Variant(variant), Base::Enum(item)) => format!(
+                "{}.{}",
+                self.ty(ty),
+                variant_name(&self.naming.module.enums[&item].variants[*variant].name)
+            ),
+            (Literal::Unset, _) if let Op::Literal(zero) = Expr::zero(ty).op => {
+                self.literal(&zero, ty, is_converted)
+            }
             _ if ty.is_nullable() && is_converted => "null".to_owned(),
             _ if ty.is_nullable() => format!("({})null", self.ty(ty)),
             _ => format!("default({})", self.ty(ty)),
@@ -63,8 +81,12 @@ impl Site<'_, '_, '_> {
             f64::INFINITY => format!("{name}.PositiveInfinity"),
             f64::NEG_INFINITY => format!("{name}.NegativeInfinity"),
             // UdonSharp can give the two zeros one slot.
-            0.0 if value.is_sign_negative() && is_single => format!("{}.Int32BitsToSingle(int.MinValue)", self.named("System.BitConverter")),
-            0.0 if value.is_sign_negative() => format!("{}.Int64BitsToDouble(long.MinValue)", self.named("System.BitConverter")),
+            0.0 if value.is_sign_negative() && is_single => {
+                format!("{}.Int32BitsToSingle(int.MinValue)", self.named("System.BitConverter"))
+            }
+            0.0 if value.is_sign_negative() => {
+                format!("{}.Int64BitsToDouble(long.MinValue)", self.named("System.BitConverter"))
+            }
             _ if is_single => format!("{}f", format!("{:?}", value as f32).trim_end_matches(".0")),
             _ => format!("{value:?}"),
         }

@@ -49,7 +49,11 @@ pub(crate) struct Site<'p, 'n, 's> {
 }
 
 impl<'p, 'n, 's> Site<'p, 'n, 's> {
-    pub(crate) fn new(naming: &'p Naming<'n, 's>, host: Option<&'p Host>, namespace: &'p str) -> Self {
+    pub(crate) fn new(
+        naming: &'p Naming<'n, 's>,
+        host: Option<&'p Host>,
+        namespace: &'p str,
+    ) -> Self {
         Self { naming, host, namespace, usings: RefCell::default(), locals: Vec::new() }
     }
 }

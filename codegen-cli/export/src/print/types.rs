@@ -44,7 +44,10 @@ pub(crate) struct Types {
 
 /// TSMP hashes a class's full name, so the tables' name for such a class must be its name in C#.
 fn hashed_name(schema: &Schema, class: ClassId) -> Option<&str> {
-    let is_hashed = schema.ancestry(class).flat_map(|class| &schema[class].fields).any(|field| field.trans_sync.is_some());
+    let is_hashed = schema
+        .ancestry(class)
+        .flat_map(|class| &schema[class].fields)
+        .any(|field| field.trans_sync.is_some());
     schema[class].csharp_name.as_deref().or(is_hashed.then(|| schema[class].hashed_name()))
 }
 
@@ -55,9 +58,24 @@ pub(super) fn split(full: &str) -> (&str, &str) {
 impl Types {
     pub(super) fn new(program: &Program<'_>, module: &Module, namespace: &str) -> Self {
         let (schema, taken) = (&program.sources.schema, keywords().map(String::from).collect());
-        let mut types = Self { namespace: namespace.to_owned(), hosts: BTreeMap::new(), shadows: BTreeMap::new(), enums: BTreeMap::new(), wire_pool: String::new(), taken };
-        let mut classes: Vec<ClassId> = schema.iter().map(|(id, _)| id).filter(|&id| is_translated(schema, id)).collect();
-        classes.sort_by_key(|&id| (hashed_name(schema, id).is_none(), schema[id].is_shipped(), &schema[id].module, &schema[id].name));
+        let mut types = Self {
+            namespace: namespace.to_owned(),
+            hosts: BTreeMap::new(),
+            shadows: BTreeMap::new(),
+            enums: BTreeMap::new(),
+            wire_pool: String::new(),
+            taken,
+        };
+        let mut classes: Vec<ClassId> =
+            schema.iter().map(|(id, _)| id).filter(|&id| is_translated(schema, id)).collect();
+        classes.sort_by_key(|&id| {
+            (
+                hashed_name(schema, id).is_none(),
+                schema[id].is_shipped(),
+                &schema[id].module,
+                &schema[id].name,
+            )
+        });
         for &class in &classes {
             let name = match hashed_name(schema, class) {
                 Some(name) => {
@@ -69,25 +87,50 @@ impl Types {
             types.hosts.insert(Host::Behaviour(class), name);
         }
         let base = schema.shipped("Behaviour");
-        for &class in classes.iter().filter(|&&class| schema[class].is_shipped() && base.is_some_and(|base| schema.extends(class, base))) {
+        for &class in classes.iter().filter(|&&class| {
+            schema[class].is_shipped() && base.is_some_and(|base| schema.extends(class, base))
+        }) {
             let name = types.claim(&format!("Ts{}", schema[class].name), "sanuki");
             types.shadows.insert(class, name);
         }
         types.wire_pool = types.claim("WirePoolAttribute", "sanuki");
 
-        let path = |item: ItemId| program.sources.module_path(program.sources.item(item).origin.module);
-        let mut enums: Vec<_> = module.enums.iter().filter(|(_, declared)| !declared.is_external).map(|(&item, declared)| (path(item), &declared.name, item)).collect();
-        enums.sort_by_key(|(path, name, _)| (path.starts_with("sanuki_") || path == "std", path.clone(), *name));
+        let path =
+            |item: ItemId| program.sources.module_path(program.sources.item(item).origin.module);
+        let mut enums: Vec<_> = module
+            .enums
+            .iter()
+            .filter(|(_, declared)| !declared.is_external)
+            .map(|(&item, declared)| (path(item), &declared.name, item))
+            .collect();
+        enums.sort_by_key(|(path, name, _)| {
+            (path.starts_with("sanuki_") || path == "std", path.clone(), *name)
+        });
         for (path, name, item) in enums {
             let name = types.claim(name, &path);
             types.enums.insert(item, name);
         }
 
-        let mut statics: BTreeSet<&Host> = module.methods.iter().filter(|method| method.is_used).map(|method| &method.host).collect();
-        module.visit_exprs(&mut |_, expr| statics.extend(if let Op::Const(constant) = &expr.op { Some(&constant.host) } else { None }));
+        let mut statics: BTreeSet<&Host> = module
+            .methods
+            .iter()
+            .filter(|method| method.is_used)
+            .map(|method| &method.host)
+            .collect();
+        module.visit_exprs(&mut |_, expr| {
+            statics.extend(if let Op::Const(constant) = &expr.op {
+                Some(&constant.host)
+            } else {
+                None
+            })
+        });
         for host in statics {
             if let Host::Static(name) = host {
-                let name = if types.taken.contains(&name.to_lowercase()) { format!("{name}Functions") } else { name.to_string() };
+                let name = if types.taken.contains(&name.to_lowercase()) {
+                    format!("{name}Functions")
+                } else {
+                    name.to_string()
+                };
                 let name = types.claim(&name, "");
                 types.hosts.insert(host.clone(), name);
             }
@@ -97,15 +140,22 @@ impl Types {
 
     /// A name in the package's namespace, with its module's in front if that is needed.
     fn claim(&mut self, name: &str, module: &str) -> String {
-        let (name, module) = (spellable(name, "Type"), module.rsplit("::").next().unwrap_or_default());
-        let name = first_free(&[name.clone(), if module.is_empty() { name } else { upper(module) + &name }], |name| !self.taken.contains(&name.to_lowercase()));
+        let (name, module) =
+            (spellable(name, "Type"), module.rsplit("::").next().unwrap_or_default());
+        let name = first_free(
+            &[name.clone(), if module.is_empty() { name } else { upper(module) + &name }],
+            |name| !self.taken.contains(&name.to_lowercase()),
+        );
         self.taken.insert(name.to_lowercase());
         format!("{}.{name}", self.namespace)
     }
 
     /// A class's full name, whether the package or the engine declares it.
     pub(crate) fn class<'t>(&'t self, schema: &'t Schema, class: ClassId) -> &'t str {
-        self.hosts.get(&Host::Behaviour(class)).or(schema[class].csharp_name.as_ref()).map_or("", String::as_str)
+        self.hosts
+            .get(&Host::Behaviour(class))
+            .or(schema[class].csharp_name.as_ref())
+            .map_or("", String::as_str)
     }
 }
 
@@ -114,11 +164,21 @@ impl Site<'_, '_, '_> {
     pub(crate) fn named(&self, full: &str) -> String {
         let ((namespace, name), types) = (split(full), &self.naming.types);
         let is_hidden = self.host.is_some_and(|host| self.naming.members.has(host, name));
-        let is_imported = IMPORTED.contains(&namespace) && !types.taken.contains(&name.to_lowercase()) && !types.namespace.split('.').chain(self.namespace.split('.')).any(|part| part == name);
+        let is_imported = IMPORTED.contains(&namespace)
+            && !types.taken.contains(&name.to_lowercase())
+            && !types
+                .namespace
+                .split('.')
+                .chain(self.namespace.split('.'))
+                .any(|part| part == name);
         match name {
             _ if namespace == self.namespace && !is_hidden => name.to_owned(),
             // `System` has both of these too.
-            "Object" | "Random" if is_imported && !is_hidden && !self.namespace.contains("UnityEngine") => full.to_owned(),
+            "Object" | "Random"
+                if is_imported && !is_hidden && !self.namespace.contains("UnityEngine") =>
+            {
+                full.to_owned()
+            }
             _ if is_imported && !is_hidden => {
                 self.usings.borrow_mut().insert(namespace.to_owned());
                 name.to_owned()
@@ -136,8 +196,15 @@ impl Site<'_, '_, '_> {
     pub(crate) fn ty(&self, ty: Type) -> String {
         let (naming, brackets) = (self.naming, "[]".repeat(ty.rank.into()));
         let keyword = match ty.base {
-            Base::Class(class) => return self.named(naming.types.class(&naming.program.sources.schema, class)) + &brackets,
-            Base::Enum(item) => return self.named(naming.types.enums.get(&item).unwrap_or(&naming.module.enums[&item].name)) + &brackets,
+            Base::Class(class) => {
+                return self.named(naming.types.class(&naming.program.sources.schema, class))
+                    + &brackets;
+            }
+            Base::Enum(item) => {
+                return self.named(
+                    naming.types.enums.get(&item).unwrap_or(&naming.module.enums[&item].name),
+                ) + &brackets;
+            }
             Base::Value(item) => return self.named(&naming.module.values[&item]) + &brackets,
             Base::Void => "void",
             Base::Bool => "bool",

@@ -17,7 +17,8 @@ const INHERITED: &str = "BroadcastMessage CancelInvoke CompareTag Destroy Destro
 
 /// Unity calls a method with one of these names, or with a name in one of these families, though no
 /// base class declares it.
-const MESSAGES: &str = "Awake FixedUpdate LateUpdate OnDestroy OnDisable OnEnable OnGUI OnValidate Reset Start Update";
+const MESSAGES: &str =
+    "Awake FixedUpdate LateUpdate OnDestroy OnDisable OnEnable OnGUI OnValidate Reset Start Update";
 const MESSAGE_FAMILIES: &str = "OnAnimator OnApplication OnAudioFilter OnBecameInvisible OnBecameVisible OnCollision OnControllerColliderHit \
     OnDrawGizmos OnJointBreak OnMouse OnParticle OnPostRender OnPreCull OnPreRender OnRender OnTransform OnTrigger OnWillRender";
 
@@ -37,7 +38,8 @@ fn is_in_family(families: &str, name: &str) -> bool {
 
 /// Whether an event is one that a class defines afresh, and does not override.
 pub(crate) fn is_unity_message(name: &str) -> bool {
-    is_listed(MESSAGES, name) || (is_in_family(MESSAGE_FAMILIES, name) && name != "OnControllerColliderHitPlayer")
+    is_listed(MESSAGES, name)
+        || (is_in_family(MESSAGE_FAMILIES, name) && name != "OnControllerColliderHitPlayer")
 }
 
 pub(super) fn reserved_members() -> impl Iterator<Item = &'static str> {
@@ -50,7 +52,8 @@ pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
 
 /// Whether a method of this name would be taken for an event, now or in a later SDK.
 pub(super) fn looks_like_event(name: &str) -> bool {
-    name.starts_with(['O', 'I', 'M']) && (is_in_family(MESSAGE_FAMILIES, name) || is_in_family(EVENT_FAMILIES, name))
+    name.starts_with(['O', 'I', 'M'])
+        && (is_in_family(MESSAGE_FAMILIES, name) || is_in_family(EVENT_FAMILIES, name))
 }
 
 pub(crate) fn is_identifier(name: &str) -> bool {
@@ -60,13 +63,28 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 
 /// C# reads its source in UTF-16 units, so a name cannot have a character that takes two.
 fn is_part_of_name(symbol: char) -> bool {
-    (symbol.is_alphanumeric() || symbol == '_') && symbol.len_utf16() == 1 && (symbol.is_ascii() || !symbol.is_numeric())
+    (symbol.is_alphanumeric() || symbol == '_')
+        && symbol.len_utf16() == 1
+        && (symbol.is_ascii() || !symbol.is_numeric())
 }
 
 /// A name as C# can spell it, unless it is a keyword.
 pub(super) fn spellable(name: &str, fallback: &str) -> String {
-    let name: String = name.chars().flat_map(|symbol| if is_part_of_name(symbol) { vec![symbol] } else { format!("U{:X}", u32::from(symbol)).chars().collect() }).collect();
-    if name.starts_with(|symbol: char| !symbol.is_ascii_digit()) { name } else { fallback.to_owned() + &name }
+    let name: String = name
+        .chars()
+        .flat_map(|symbol| {
+            if is_part_of_name(symbol) {
+                vec![symbol]
+            } else {
+                format!("U{:X}", u32::from(symbol)).chars().collect()
+            }
+        })
+        .collect();
+    if name.starts_with(|symbol: char| !symbol.is_ascii_digit()) {
+        name
+    } else {
+        fallback.to_owned() + &name
+    }
 }
 
 pub(crate) fn upper(name: &str) -> String {
@@ -81,6 +99,7 @@ pub(super) fn lower(name: &str) -> String {
 pub(super) fn first_free(wanted: &[String], is_free: impl Fn(&str) -> bool) -> String {
     let stem = wanted.last().map_or("", String::as_str);
     let separator = if stem.ends_with(|symbol: char| symbol.is_ascii_digit()) { "_" } else { "" };
-    let mut candidates = wanted.iter().cloned().chain((2..).map(|number| format!("{stem}{separator}{number}")));
+    let mut candidates =
+        wanted.iter().cloned().chain((2..).map(|number| format!("{stem}{separator}{number}")));
     candidates.find(|name| is_free(name)).unwrap_or_default()
 }

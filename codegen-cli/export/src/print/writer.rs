@@ -33,7 +33,12 @@ impl Writer {
         while !rest.is_empty() {
             let end = break_point(rest, WIDTH.saturating_sub(depth * INDENT.len()).max(WIDTH / 2));
             (0..depth).for_each(|_| self.text += INDENT);
-            self.text.extend(rest[..end].chars().map(|symbol| if symbol == BREAK { ' ' } else { symbol }).chain(['\n']));
+            self.text.extend(
+                rest[..end]
+                    .chars()
+                    .map(|symbol| if symbol == BREAK { ' ' } else { symbol })
+                    .chain(['\n']),
+            );
             self.places.push(self.at);
             (depth, rest) = (self.depth + 1, rest.get(end + 1..).unwrap_or_default());
         }
@@ -53,8 +58,12 @@ impl Writer {
     /// A doc comment. Its text stays text, whatever is in it.
     pub(super) fn docs(&mut self, lines: &[String]) {
         let escape = |line: &String| {
-            let is_break = |symbol: char| symbol.is_control() || matches!(symbol, '\u{2028}' | '\u{2029}');
-            line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_break, " ")
+            let is_break =
+                |symbol: char| symbol.is_control() || matches!(symbol, '\u{2028}' | '\u{2029}');
+            line.replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;")
+                .replace(is_break, " ")
         };
         match lines {
             [] => {}
@@ -78,7 +87,11 @@ fn break_point(text: &str, width: usize) -> usize {
         depth += i32::from(symbol == '(') - i32::from(symbol == ')');
         match best {
             Some((_, end)) if position > width => return end,
-            _ if symbol == BREAK && best.is_none_or(|(least, end)| depth <= least || end < width / 3) => best = Some((depth, position)),
+            _ if symbol == BREAK
+                && best.is_none_or(|(least, end)| depth <= least || end < width / 3) =>
+            {
+                best = Some((depth, position))
+            }
             _ => {}
         }
     }

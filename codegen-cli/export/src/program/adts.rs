@@ -49,18 +49,26 @@ impl<'s> Program<'s> {
         }
         let (origin, kind) = (self.sources.item(id).origin, &self.sources.item(id).kind);
         let (name, attrs, generics, external, written) = match kind {
-            ItemKind::Struct { item, external, .. } => {
-                (&item.ident, &item.attrs, &item.generics, external, vec![(&item.ident, &item.attrs, &item.fields, None)])
-            }
+            ItemKind::Struct { item, external, .. } => (
+                &item.ident,
+                &item.attrs,
+                &item.generics,
+                external,
+                vec![(&item.ident, &item.attrs, &item.fields, None)],
+            ),
             ItemKind::Enum { item, external, .. } => {
-                let variants = item.variants.iter().map(|it| (&it.ident, &it.attrs, &it.fields, it.discriminant.as_ref()));
+                let variants = item
+                    .variants
+                    .iter()
+                    .map(|it| (&it.ident, &it.attrs, &it.fields, it.discriminant.as_ref()));
                 (&item.ident, &item.attrs, &item.generics, external, variants.collect())
             }
             _ => unreachable!("only structs and enums are given as `Con::Adt`"),
         };
         let mut scope = Scope::new(origin);
         scope.declare(generics);
-        scope.self_ty = Some(Ty::new(Con::Adt(id), scope.generics.iter().map(|(_, ty)| ty.clone()).collect()));
+        scope.self_ty =
+            Some(Ty::new(Con::Adt(id), scope.generics.iter().map(|(_, ty)| ty.clone()).collect()));
 
         let mut variants: Vec<Variant<'s>> = Vec::new();
         for (name, attrs, fields, stated) in written {
@@ -68,10 +76,19 @@ impl<'s> Program<'s> {
                 Some((_, value)) => self.evaluate(&scope, value)?,
                 None => variants.last().map_or(0, |last| last.discriminant + 1),
             };
-            variants.push(Variant { name, attrs, discriminant, fields: self.read_fields(&scope, fields, external.is_some())? });
+            variants.push(Variant {
+                name,
+                attrs,
+                discriminant,
+                fields: self.read_fields(&scope, fields, external.is_some())?,
+            });
         }
         let derives = attrs.iter().filter(|attr| attr.path().is_ident("derive"));
-        let mut derives = derives.filter_map(|attr| attr.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated).ok()).flatten();
+        let mut derives = derives
+            .filter_map(|attr| {
+                attr.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated).ok()
+            })
+            .flatten();
         let adt = Rc::new(Adt {
             name,
             origin,
@@ -80,18 +97,26 @@ impl<'s> Program<'s> {
             is_enum: matches!(kind, ItemKind::Enum { .. }),
             variants,
             external: external.as_deref(),
-            is_copy: derives.any(|path| path.segments.last().is_some_and(|last| last.ident == "Copy")),
+            is_copy: derives
+                .any(|path| path.segments.last().is_some_and(|last| last.ident == "Copy")),
         });
         self.adts.insert(id, Rc::clone(&adt));
         Ok(adt)
     }
 
-    fn read_fields(&mut self, scope: &Scope, fields: &Fields, is_external: bool) -> Result<Vec<Field>> {
+    fn read_fields(
+        &mut self,
+        scope: &Scope,
+        fields: &Fields,
+        is_external: bool,
+    ) -> Result<Vec<Field>> {
         let read = |(position, field): (usize, &syn::Field)| {
             let is_public = matches!(field.vis, Visibility::Public(_));
             // A stand-in's own state can have any type, since it is not exported.
-            let ty = if is_external && !is_public { Ty::unit() } else { self.ty(scope, &field.ty)? };
-            let name = field.ident.as_ref().map_or(position.to_string(), |name| name.unraw().to_string());
+            let ty =
+                if is_external && !is_public { Ty::unit() } else { self.ty(scope, &field.ty)? };
+            let name =
+                field.ident.as_ref().map_or(position.to_string(), |name| name.unraw().to_string());
             Ok(Field { name, ty, is_public })
         };
         fields.iter().enumerate().map(read).collect()
@@ -110,9 +135,18 @@ impl<'s> Program<'s> {
         Ok(match ty.con() {
             Some(Con::Adt(item)) => {
                 let adt = self.adt(item)?;
-                adt.variants[variant].fields.iter().map(|field| (field.name.clone(), field.ty.substitute(ty.arguments()))).collect()
+                adt.variants[variant]
+                    .fields
+                    .iter()
+                    .map(|field| (field.name.clone(), field.ty.substitute(ty.arguments())))
+                    .collect()
             }
-            Some(Con::Tuple) => ty.arguments().iter().enumerate().map(|(position, ty)| (position.to_string(), ty.clone())).collect(),
+            Some(Con::Tuple) => ty
+                .arguments()
+                .iter()
+                .enumerate()
+                .map(|(position, ty)| (position.to_string(), ty.clone()))
+                .collect(),
             _ => Vec::new(),
         })
     }
@@ -120,7 +154,8 @@ impl<'s> Program<'s> {
     /// The type of a class's field.
     pub(crate) fn class_field(&mut self, class: ClassId, field: usize) -> Result<Ty> {
         let declaration = self.sources.declaration(class);
-        let scope = Scope { self_ty: Some(Con::Class(class).into()), ..Scope::new(declaration.origin) };
+        let scope =
+            Scope { self_ty: Some(Con::Class(class).into()), ..Scope::new(declaration.origin) };
         self.ty(&scope, &declaration.class.fields[field].ty)
     }
 
@@ -130,7 +165,10 @@ impl<'s> Program<'s> {
             Some(Con::Ref) => true,
             Some(Con::Str | Con::Mut | Con::Iter | Con::Dynamic) => false,
             Some(Con::Adt(item)) if !self.adt(item)?.is_copy => false,
-            _ => ty.arguments().iter().try_fold(true, |all, ty| self.is_copy(ty).map(|is_copy| all && is_copy))?,
+            _ => ty
+                .arguments()
+                .iter()
+                .try_fold(true, |all, ty| self.is_copy(ty).map(|is_copy| all && is_copy))?,
         })
     }
 }

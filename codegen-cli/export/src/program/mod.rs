@@ -139,10 +139,14 @@ impl<'s> Program<'s> {
             // A block for a type that cannot be exported is never looked for.
             let Some(head) = self.head_of_impl(block) else { continue };
             match &block.block {
-                Block::External(methods) => self.index_block(methods, block.origin, Owner::Impl(block), head, true),
+                Block::External(methods) => {
+                    self.index_block(methods, block.origin, Owner::Impl(block), head, true)
+                }
                 Block::Plain(plain) => {
                     for entry in &plain.entries {
-                        if let Some(function) = Function::of(entry, block.origin, Owner::Impl(block)) {
+                        if let Some(function) =
+                            Function::of(entry, block.origin, Owner::Impl(block))
+                        {
                             self.index(head, function);
                         }
                     }
@@ -151,7 +155,14 @@ impl<'s> Program<'s> {
         }
     }
 
-    fn index_block(&mut self, block: &'s Methods, origin: Origin, owner: Owner<'s>, head: Head, is_stand_in: bool) {
+    fn index_block(
+        &mut self,
+        block: &'s Methods,
+        origin: Origin,
+        owner: Owner<'s>,
+        head: Head,
+        is_stand_in: bool,
+    ) {
         for method in &block.methods {
             let function = Function::plain(&method.function, origin, owner);
             let member = method.member.as_ref();
@@ -159,7 +170,10 @@ impl<'s> Program<'s> {
         }
         for function in block.rest.iter().filter_map(|entry| Function::of(entry, origin, owner)) {
             let plain = block.plain_members.iter().find(|plain| plain.sig.ident == *function.name);
-            self.index(head, Function { member: plain.map(|plain| &plain.member), is_stand_in, ..function });
+            self.index(
+                head,
+                Function { member: plain.map(|plain| &plain.member), is_stand_in, ..function },
+            );
         }
     }
 
@@ -200,7 +214,14 @@ impl<'s> Program<'s> {
         let declaration = self.sources.declaration(class);
         let field = &declaration.class.fields[field];
         let code = Code::Const(&field.ty, field.init.as_ref()?);
-        Some(self.add(Function::new(&field.name, &[], &field.vis, code, declaration.origin, Owner::Class(class))))
+        Some(self.add(Function::new(
+            &field.name,
+            &[],
+            &field.vis,
+            code,
+            declaration.origin,
+            Owner::Class(class),
+        )))
     }
 
     /// Every function that is declared for a class, in order.
@@ -220,7 +241,8 @@ impl<'s> Program<'s> {
 
     /// What a hook of a class is in C#, if the engine or a third party declares it.
     pub(crate) fn hook_member(&self, class: ClassId, name: &str) -> Option<&'s Member> {
-        let methods = self.sources.schema.ancestry(class).filter_map(|class| self.method_of(class, name));
+        let methods =
+            self.sources.schema.ancestry(class).filter_map(|class| self.method_of(class, name));
         self[methods.last()?].member
     }
 
@@ -233,7 +255,8 @@ impl<'s> Program<'s> {
     pub(crate) fn associated(&mut self, ty: &Ty, name: &str, viewer: ModuleId) -> Vec<FunctionId> {
         self.index_impls();
         let ancestry = ty.class().filter(|_| ty.is(Con::Shadow)).into_iter();
-        let ancestry = ancestry.flat_map(|class| self.sources.schema.ancestry(class).map(Head::Shadow));
+        let ancestry =
+            ancestry.flat_map(|class| self.sources.schema.ancestry(class).map(Head::Shadow));
         let mut key = (Head::Any, name.to_owned());
         let mut found = Vec::new();
         for head in ancestry.chain(ty.con_or_default().map(Head::of)).chain([Head::Any]) {
@@ -242,7 +265,9 @@ impl<'s> Program<'s> {
         }
         found.retain(|&id| {
             let is_inherited = ty.class().is_some() && !ty.is(Con::Link);
-            let fits = |signature: Rc<Signature>| signature.self_ty.as_ref().is_none_or(|own| ty.could_be(own));
+            let fits = |signature: Rc<Signature>| {
+                signature.self_ty.as_ref().is_none_or(|own| ty.could_be(own))
+            };
             self.is_visible(id, viewer) && (is_inherited || self.signature(id).map_or(true, fits))
         });
         found
@@ -283,8 +308,25 @@ impl Head {
 }
 
 impl<'s> Function<'s> {
-    fn new(name: &'s Ident, attrs: &'s [Attribute], vis: &'s Visibility, code: Code<'s>, origin: Origin, owner: Owner<'s>) -> Self {
-        Self { name, origin, attrs, vis, code, owner, method: None, member: None, is_stand_in: false }
+    fn new(
+        name: &'s Ident,
+        attrs: &'s [Attribute],
+        vis: &'s Visibility,
+        code: Code<'s>,
+        origin: Origin,
+        owner: Owner<'s>,
+    ) -> Self {
+        Self {
+            name,
+            origin,
+            attrs,
+            vis,
+            code,
+            owner,
+            method: None,
+            member: None,
+            is_stand_in: false,
+        }
     }
 
     fn plain(function: &'s sanuki_syntax::Function, origin: Origin, owner: Owner<'s>) -> Self {
@@ -337,9 +379,16 @@ impl<'s> Function<'s> {
 /// The lines of the doc comments among `attrs`.
 pub(crate) fn docs(attrs: &[Attribute]) -> Vec<String> {
     let text = |attr: &Attribute| match &attr.meta.require_name_value().ok()?.value {
-        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) if attr.path().is_ident("doc") => Some(text.value()),
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. })
+            if attr.path().is_ident("doc") =>
+        {
+            Some(text.value())
+        }
         _ => None,
     };
     let text = attrs.iter().filter_map(text).collect::<Vec<_>>().join("\n");
-    text.trim().lines().map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end().to_owned()).collect()
+    text.trim()
+        .lines()
+        .map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end().to_owned())
+        .collect()
 }

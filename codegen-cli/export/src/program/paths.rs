@@ -26,7 +26,13 @@ pub(crate) enum Generic {
 
 impl Program<'_> {
     /// Resolves the first `length` segments of a path, unless they go through a type.
-    pub(crate) fn named(&mut self, scope: &Scope, path: &syn::Path, length: usize, namespace: Namespace) -> Option<Named> {
+    pub(crate) fn named(
+        &mut self,
+        scope: &Scope,
+        path: &syn::Path,
+        length: usize,
+        namespace: Namespace,
+    ) -> Option<Named> {
         let last = &path.segments[length - 1].ident;
         if length == 1 {
             let parameter = scope.generics.iter().find(|(name, _)| name == last).map(|(_, ty)| ty);
@@ -36,8 +42,14 @@ impl Program<'_> {
         }
         match self.sources.resolve(scope.module, path, length, namespace) {
             Some(Def::Opaque(path)) => match &path[..] {
-                [.., float, consts, name] if consts == "consts" => self.standard(&format!("{}_{name}", float.to_uppercase())),
-                [.., module, name] if module.starts_with(char::is_lowercase) && built_in(module).is_none() => self.standard(name),
+                [.., float, consts, name] if consts == "consts" => {
+                    self.standard(&format!("{}_{name}", float.to_uppercase()))
+                }
+                [.., module, name]
+                    if module.starts_with(char::is_lowercase) && built_in(module).is_none() =>
+                {
+                    self.standard(name)
+                }
                 [.., name] if path.len() == 1 || length == 1 => self.standard(name),
                 _ => None,
             },
@@ -93,14 +105,21 @@ impl Program<'_> {
 
     /// The type in which the last segment of a path is to be looked for. For a trait of the
     /// standard library, as in `Default::default`, that is left to inference.
-    pub(crate) fn parent_type(&mut self, scope: &Scope, qself: Option<&syn::QSelf>, path: &syn::Path) -> Result<Ty> {
+    pub(crate) fn parent_type(
+        &mut self,
+        scope: &Scope,
+        qself: Option<&syn::QSelf>,
+        path: &syn::Path,
+    ) -> Result<Ty> {
         const TRAITS: [&str; 5] = ["Default", "Clone", "ToString", "ToOwned", "Into"];
         if let Some(qself) = qself {
             return self.ty(scope, &qself.ty);
         }
         match path.segments.len() - 1 {
             0 => unknown_name(scope.at(path.segments[0].ident.span()), path),
-            1 if TRAITS.iter().any(|name| path.segments[0].ident == name) => Ok(Ty::unknown(Unknown::Any)),
+            1 if TRAITS.iter().any(|name| path.segments[0].ident == name) => {
+                Ok(Ty::unknown(Unknown::Any))
+            }
             length if self.named(scope, path, length, Namespace::Types).is_none() => {
                 unknown_name(scope.at(path.segments[length].ident.span()), path)
             }
@@ -127,13 +146,18 @@ fn built_in(name: &str) -> Option<Named> {
 }
 
 pub(super) fn unknown_name<T>(at: At, path: &syn::Path) -> Result<T> {
-    let names: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    let names: Vec<String> =
+        path.segments.iter().map(|segment| segment.ident.to_string()).collect();
     let advice = names.iter().find_map(|name| match name.as_str() {
         "HashMap" | "BTreeMap" => Some("keep the entries in a `Vec` of pairs"),
         "HashSet" | "BTreeSet" | "VecDeque" | "BinaryHeap" => Some("use a `Vec`"),
-        "Box" | "Rc" | "Arc" | "Cell" | "RefCell" | "Mutex" => Some("hold the value itself, or its index in a `Vec`"),
+        "Box" | "Rc" | "Arc" | "Cell" | "RefCell" | "Mutex" => {
+            Some("hold the value itself, or its index in a `Vec`")
+        }
         "u128" | "i128" => Some("use a 64-bit integer"),
-        "Duration" | "Instant" | "SystemTime" => Some("keep times as numbers, from `self.time()` or `self.server_time_ms()`"),
+        "Duration" | "Instant" | "SystemTime" => {
+            Some("keep times as numbers, from `self.time()` or `self.server_time_ms()`")
+        }
         _ => None,
     });
     at.refuse(

@@ -52,7 +52,9 @@ impl<'s> Program<'s> {
     fn read_signature(&mut self, function: Function<'s>) -> Result<Signature> {
         let mut scope = match function.owner {
             Owner::Module => Scope::new(function.origin),
-            Owner::Class(class) => Scope { self_ty: Some(Con::Class(class).into()), ..Scope::new(function.origin) },
+            Owner::Class(class) => {
+                Scope { self_ty: Some(Con::Class(class).into()), ..Scope::new(function.origin) }
+            }
             Owner::Impl(block) => self.impl_scope(block)?,
         };
         let first_own_generic = scope.generics.len();
@@ -65,7 +67,11 @@ impl<'s> Program<'s> {
                 for input in &sig.inputs {
                     parameters.push(match (input, &scope.self_ty) {
                         (FnArg::Typed(typed), _) => self.ty(&scope, &typed.ty)?,
-                        (FnArg::Receiver(_), Some(own)) if let Some(Con::Class(class)) = own.con() => Ty::shadow(class),
+                        (FnArg::Receiver(_), Some(own))
+                            if let Some(Con::Class(class)) = own.con() =>
+                        {
+                            Ty::shadow(class)
+                        }
                         (FnArg::Receiver(receiver), Some(own)) => match &receiver.kind {
                             _ if own.is(Con::Shadow) => own.clone(),
                             ReceiverKind::Reference(_, _, Some(_)) => own.within(Con::Mut),
@@ -73,13 +79,21 @@ impl<'s> Program<'s> {
                             ReceiverKind::Typed(_, ty) => self.ty(&scope, ty)?,
                             _ => own.clone(),
                         },
-                        (FnArg::Receiver(_), None) => return function.at().refuse("only a method takes `self`", "move it into an `impl` block"),
+                        (FnArg::Receiver(_), None) => {
+                            return function.at().refuse(
+                                "only a method takes `self`",
+                                "move it into an `impl` block",
+                            );
+                        }
                     });
                 }
                 let before = scope.parameters.get();
                 let result = self.result_type(&scope, &sig.output)?;
                 if scope.parameters.get() > before {
-                    return function.at().refuse("this function's result is opaque", "name the type in place of `impl Trait`");
+                    return function.at().refuse(
+                        "this function's result is opaque",
+                        "name the type in place of `impl Trait`",
+                    );
                 }
                 result
             }
@@ -124,7 +138,9 @@ impl<'s> Program<'s> {
     fn impl_scope(&mut self, block: &Impl) -> Result<Scope> {
         let mut scope = Scope::new(block.origin);
         scope.self_ty = Some(match &block.block {
-            Block::External(methods) => self.path_type(&scope, &methods.class, methods.class.segments.len())?,
+            Block::External(methods) => {
+                self.path_type(&scope, &methods.class, methods.class.segments.len())?
+            }
             Block::Plain(plain) => {
                 scope.declare(&plain.generics);
                 match self.shadow_named(&scope, &plain.self_ty) {
@@ -142,7 +158,10 @@ impl<'s> Program<'s> {
         let (mut class, length) = (path.clone(), path.segments.len());
         let name = &mut class.segments.last_mut()?.ident;
         *name = syn::parse_str(name.to_string().strip_prefix("Ts")?).ok()?;
-        match (self.named(scope, path, length, Namespace::Types), self.named(scope, &class, length, Namespace::Types)) {
+        match (
+            self.named(scope, path, length, Namespace::Types),
+            self.named(scope, &class, length, Namespace::Types),
+        ) {
             (None, Some(Named::Type(class))) => class.class().map(Ty::shadow),
             _ => None,
         }
@@ -154,7 +173,11 @@ impl<'s> Program<'s> {
             (Con::Shadow, _) if let Some(class) = ty.class() => Head::Shadow(class),
             (Con::Param(_), Block::Plain(plain)) => {
                 let bounds = plain.generics.type_params().flat_map(|parameter| &parameter.bounds);
-                match bounds.filter_map(trait_of).next().filter(|_| block.origin.module == self.library) {
+                match bounds
+                    .filter_map(trait_of)
+                    .next()
+                    .filter(|_| block.origin.module == self.library)
+                {
                     Some(bound) if bound.ident == "Integer" => Head::of(Con::Int(Int::I32)),
                     Some(_) => Head::of(Con::F32),
                     None => Head::Any,

@@ -33,7 +33,9 @@ impl Scope {
 
     pub(super) fn declare(&mut self, generics: &Generics) {
         for parameter in &generics.params {
-            if let GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) = parameter {
+            if let GenericParam::Type(syn::TypeParam { ident, .. })
+            | GenericParam::Const(syn::ConstParam { ident, .. }) = parameter
+            {
                 self.generics.push((ident.clone(), self.next_parameter()));
             }
         }
@@ -45,7 +47,8 @@ impl Scope {
 
     /// The same scope in one instance of a generic item.
     pub(crate) fn substitute(&self, arguments: &[Ty]) -> Self {
-        let generics = self.generics.iter().map(|(name, ty)| (name.clone(), ty.substitute(arguments)));
+        let generics =
+            self.generics.iter().map(|(name, ty)| (name.clone(), ty.substitute(arguments)));
         let self_ty = self.self_ty.as_ref().map(|ty| ty.substitute(arguments));
         Self { generics: generics.collect(), self_ty, ..self.clone() }
     }
@@ -58,24 +61,42 @@ impl Program<'_> {
             Type::Group(inner) => self.ty(scope, &inner.elem)?,
             Type::Never(_) => Con::Never.into(),
             Type::Infer(_) => Ty::unknown(Unknown::Any),
-            Type::Reference(reference) => {
-                self.ty(scope, &reference.elem)?.within(if reference.mutability.is_some() { Con::Mut } else { Con::Ref })
-            }
+            Type::Reference(reference) => self
+                .ty(scope, &reference.elem)?
+                .within(if reference.mutability.is_some() { Con::Mut } else { Con::Ref }),
             Type::Slice(slice) => self.ty(scope, &slice.elem)?.list(),
-            Type::Array(array) => Ty::new(Con::List, vec![self.ty(scope, &array.elem)?, self.length(scope, &array.len)?]),
+            Type::Array(array) => Ty::new(
+                Con::List,
+                vec![self.ty(scope, &array.elem)?, self.length(scope, &array.len)?],
+            ),
             Type::Tuple(tuple) => Ty::new(Con::Tuple, self.types(scope, &tuple.elems)?),
-            Type::FnPtr(function) => self.function_type(scope, function.inputs.iter().map(|input| &input.ty), &function.output)?,
+            Type::FnPtr(function) => self.function_type(
+                scope,
+                function.inputs.iter().map(|input| &input.ty),
+                &function.output,
+            )?,
             Type::ImplTrait(opaque) => match self.bounded(scope, &opaque.bounds)? {
                 Some(ty) => ty,
                 None => scope.next_parameter(),
             },
             Type::TraitObject(object) if let Some(ty) = self.bounded(scope, &object.bounds)? => ty,
-            Type::Path(path) if path.qself.is_none() => self.path_type(scope, &path.path, path.path.segments.len())?,
-            _ => return scope.at(ty.span()).refuse("this kind of type cannot be exported", "use an enum, with a variant for each case"),
+            Type::Path(path) if path.qself.is_none() => {
+                self.path_type(scope, &path.path, path.path.segments.len())?
+            }
+            _ => {
+                return scope.at(ty.span()).refuse(
+                    "this kind of type cannot be exported",
+                    "use an enum, with a variant for each case",
+                );
+            }
         })
     }
 
-    fn types<'t>(&mut self, scope: &Scope, types: impl IntoIterator<Item = &'t Type>) -> Result<Vec<Ty>> {
+    fn types<'t>(
+        &mut self,
+        scope: &Scope,
+        types: impl IntoIterator<Item = &'t Type>,
+    ) -> Result<Vec<Ty>> {
         types.into_iter().map(|ty| self.ty(scope, ty)).collect()
     }
 
@@ -86,20 +107,35 @@ impl Program<'_> {
         }
     }
 
-    fn function_type<'t>(&mut self, scope: &Scope, inputs: impl IntoIterator<Item = &'t Type>, output: &syn::ReturnType) -> Result<Ty> {
+    fn function_type<'t>(
+        &mut self,
+        scope: &Scope,
+        inputs: impl IntoIterator<Item = &'t Type>,
+        output: &syn::ReturnType,
+    ) -> Result<Ty> {
         let mut arguments = self.types(scope, inputs)?;
         arguments.push(self.result_type(scope, output)?);
         Ok(Ty::new(Con::Fn, arguments))
     }
 
     /// The one type that stands for every closure, or every iterator, with these bounds.
-    pub(super) fn bounded<'b>(&mut self, scope: &Scope, bounds: impl IntoIterator<Item = &'b TypeParamBound>) -> Result<Option<Ty>> {
+    pub(super) fn bounded<'b>(
+        &mut self,
+        scope: &Scope,
+        bounds: impl IntoIterator<Item = &'b TypeParamBound>,
+    ) -> Result<Option<Ty>> {
         for bound in bounds {
             let TypeParamBound::Trait(bound) = bound else { continue };
             let Some(last) = bound.path.segments.last() else { continue };
             match &last.arguments {
                 PathArguments::Parenthesized(call) => {
-                    return self.function_type(scope, call.inputs.iter().map(|input| &input.ty), &call.output).map(Some);
+                    return self
+                        .function_type(
+                            scope,
+                            call.inputs.iter().map(|input| &input.ty),
+                            &call.output,
+                        )
+                        .map(Some);
                 }
                 PathArguments::AngleBracketed(list)
                     if let Some(GenericArgument::AssocType(item)) = list.args.first()
@@ -116,16 +152,27 @@ impl Program<'_> {
     pub(crate) fn length(&mut self, scope: &Scope, length: &syn::Expr) -> Result<Ty> {
         match length {
             syn::Expr::Infer(_) => Ok(Ty::unknown(Unknown::Any)),
-            syn::Expr::Path(path) if let Some((_, ty)) = scope.generics.iter().find(|(name, _)| path.path.is_ident(name)) => Ok(ty.clone()),
+            syn::Expr::Path(path)
+                if let Some((_, ty)) =
+                    scope.generics.iter().find(|(name, _)| path.path.is_ident(name)) =>
+            {
+                Ok(ty.clone())
+            }
             _ => match i32::try_from(self.evaluate(scope, length)?) {
                 Ok(length @ 0..) => Ok(Con::Length(length as usize).into()),
-                _ => scope.at(length.span()).refuse("this array is longer than C#'s can be", "make it shorter"),
+                _ => scope
+                    .at(length.span())
+                    .refuse("this array is longer than C#'s can be", "make it shorter"),
             },
         }
     }
 
     /// The types between angle brackets.
-    pub(crate) fn generic_arguments(&mut self, scope: &Scope, list: Option<&syn::AngleBracketedGenericArguments>) -> Result<Vec<Ty>> {
+    pub(crate) fn generic_arguments(
+        &mut self,
+        scope: &Scope,
+        list: Option<&syn::AngleBracketedGenericArguments>,
+    ) -> Result<Vec<Ty>> {
         let arguments = list.into_iter().flat_map(|list| &list.args);
         let resolve = |argument: &GenericArgument| match argument {
             GenericArgument::Type(ty) => Some(self.ty(scope, ty)),
@@ -135,7 +182,11 @@ impl Program<'_> {
         arguments.filter_map(resolve).collect()
     }
 
-    pub(crate) fn segment_arguments(&mut self, scope: &Scope, segment: &syn::PathSegment) -> Result<Vec<Ty>> {
+    pub(crate) fn segment_arguments(
+        &mut self,
+        scope: &Scope,
+        segment: &syn::PathSegment,
+    ) -> Result<Vec<Ty>> {
         match &segment.arguments {
             PathArguments::AngleBracketed(list) => self.generic_arguments(scope, Some(list)),
             _ => Ok(Vec::new()),
@@ -143,15 +194,29 @@ impl Program<'_> {
     }
 
     /// The type that the first `length` segments of a path name. Arguments left out are unknown.
-    pub(crate) fn path_type(&mut self, scope: &Scope, path: &syn::Path, length: usize) -> Result<Ty> {
+    pub(crate) fn path_type(
+        &mut self,
+        scope: &Scope,
+        path: &syn::Path,
+        length: usize,
+    ) -> Result<Ty> {
         let segment = &path.segments[length - 1];
         let at = scope.at(segment.ident.span());
         let generic = match self.named(scope, path, length, Namespace::Types) {
             Some(Named::Type(ty)) => return Ok(ty),
             Some(Named::Generic(generic)) => generic,
             // A constant as a generic argument parses as a type.
-            Some(Named::Function(_)) | None if self.named(scope, path, length, Namespace::Values).is_some() => {
-                return self.length(scope, &syn::Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: path.clone() }));
+            Some(Named::Function(_)) | None
+                if self.named(scope, path, length, Namespace::Values).is_some() =>
+            {
+                return self.length(
+                    scope,
+                    &syn::Expr::Path(syn::ExprPath {
+                        attrs: Vec::new(),
+                        qself: None,
+                        path: path.clone(),
+                    }),
+                );
             }
             _ => return unknown_name(at, path),
         };
@@ -172,7 +237,8 @@ impl Program<'_> {
                 let target = self.nested(at, |program| program.ty(&own, &alias.ty))?;
                 Ok(target.substitute(&take(own.generics.len())))
             }
-            ItemKind::Struct { item: syn::ItemStruct { generics, .. }, .. } | ItemKind::Enum { item: syn::ItemEnum { generics, .. }, .. } => {
+            ItemKind::Struct { item: syn::ItemStruct { generics, .. }, .. }
+            | ItemKind::Enum { item: syn::ItemEnum { generics, .. }, .. } => {
                 own.declare(generics);
                 Ok(Ty::new(Con::Adt(item), take(own.generics.len())))
             }
@@ -181,9 +247,16 @@ impl Program<'_> {
     }
 
     /// Follows an alias or a constant, which may lead back to itself.
-    pub(super) fn nested<T>(&mut self, at: At, follow: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn nested<T>(
+        &mut self,
+        at: At,
+        follow: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return at.refuse(format!("this is defined through over {MAX_NESTING} others"), "check whether it leads back to itself");
+            return at.refuse(
+                format!("this is defined through over {MAX_NESTING} others"),
+                "check whether it leads back to itself",
+            );
         }
         self.depth += 1;
         let result = follow(self);
@@ -195,11 +268,16 @@ impl Program<'_> {
     pub(crate) fn spell(&self, ty: &Ty) -> String {
         let arguments: Vec<String> = ty.arguments().iter().map(|ty| self.spell(ty)).collect();
         let all = arguments.join(", ");
-        let applied = |name: &str| if all.is_empty() { name.to_owned() } else { format!("{name}<{all}>") };
+        let applied =
+            |name: &str| if all.is_empty() { name.to_owned() } else { format!("{name}<{all}>") };
         match ty.con_or_default() {
             Some(Con::Bool) => applied("bool"),
             Some(Con::Char) => applied("char"),
-            Some(Con::Int(int)) => Int::NAMES.iter().find(|(_, own)| *own == int).map(|(name, _)| applied(name)).unwrap_or_default(),
+            Some(Con::Int(int)) => Int::NAMES
+                .iter()
+                .find(|(_, own)| *own == int)
+                .map(|(name, _)| applied(name))
+                .unwrap_or_default(),
             Some(Con::F32) => applied("f32"),
             Some(Con::F64) => applied("f64"),
             Some(Con::Str) => applied("String"),

@@ -133,7 +133,12 @@ impl Client {
     }
 
     /// The same, for the tape itself.
-    pub(crate) fn unnoticed_field(&mut self, component: ComponentId, level: u8, index: usize) -> FieldRef<'_> {
+    pub(crate) fn unnoticed_field(
+        &mut self,
+        component: ComponentId,
+        level: u8,
+        index: usize,
+    ) -> FieldRef<'_> {
         let state = &mut *self.states[self.scene[component].state_index(level)];
         state.field(index).expect("the tables list only fields that exist")
     }

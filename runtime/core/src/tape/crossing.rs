@@ -116,7 +116,9 @@ fn enter(id: u32, module: &str, label: &str) -> bool {
         tape.ran.insert(ComponentId(id));
         if let Some((class, method)) = label.split_once("::").filter(|_| crosses) {
             let arguments = std::mem::take(&mut tape.offered);
-            tape.write(format_args!("\"enter\",{id},\"{module}::{class}\",\"{method}\",[{arguments}]"));
+            tape.write(format_args!(
+                "\"enter\",{id},\"{module}::{class}\",\"{method}\",[{arguments}]"
+            ));
             tape.depth += 1;
         }
     });
@@ -147,14 +149,20 @@ fn leave() {
 /// A fault has been caught. It is `None` if the culprit was called after it had halted.
 pub(crate) fn fault(ComponentId(culprit): ComponentId, fault: Option<&Fault>) {
     /// Udon has no such faults, or has them at another moment.
-    const OF_THE_SIMULATOR: [&str; 4] = ["overflow", "was never set", "has been destroyed", "endless?"];
+    const OF_THE_SIMULATOR: [&str; 4] =
+        ["overflow", "was never set", "has been destroyed", "endless?"];
     if !is_on() {
         return;
     }
-    let details = fault.map_or("false,null,null".to_owned(), |Fault { message, location, .. }| {
-        let is_panic = !OF_THE_SIMULATOR.iter().any(|words| message.contains(words));
-        format!("{is_panic},{},{}", Text(message), Text(location.as_deref().unwrap_or_default()))
-    });
+    let details =
+        fault.map_or("false,null,null".to_owned(), |Fault { message, location, .. }| {
+            let is_panic = !OF_THE_SIMULATOR.iter().any(|words| message.contains(words));
+            format!(
+                "{is_panic},{},{}",
+                Text(message),
+                Text(location.as_deref().unwrap_or_default())
+            )
+        });
     TAPE.with_borrow_mut(|tape| {
         let depth = tape.depth;
         tape.offered.clear();

@@ -45,7 +45,8 @@ macro_rules! taped {
 taped! {
     bool, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |value| value;
     char => |value| u32::from(*value);
-    f32, f64 => |value| format_args!("{{\"f\":{}}}", f64::from(*value).to_bits());
+    f32 => |value| f64::from(*value).taped();
+    f64 => |value| format_args!("{{\"f\":{}}}", value.to_bits());
     str, String => |value| Text(value);
     () => |_unit| "null";
 }
@@ -96,8 +97,20 @@ pub(super) fn plain(value: &dyn Any) -> Option<String> {
             .or_else(|| value.downcast_ref::<Vec<T>>().map(Taped::taped))
     }
     let types = [
-        of::<bool>, of::<i32>, of::<String>, of::<f32>, of::<f64>, of::<usize>, of::<char>,
-        of::<i8>, of::<i16>, of::<i64>, of::<u8>, of::<u16>, of::<u32>, of::<u64>,
+        of::<bool>,
+        of::<i32>,
+        of::<String>,
+        of::<f32>,
+        of::<f64>,
+        of::<usize>,
+        of::<char>,
+        of::<i8>,
+        of::<i16>,
+        of::<i64>,
+        of::<u8>,
+        of::<u16>,
+        of::<u32>,
+        of::<u64>,
     ];
     types.iter().find_map(|of| of(value))
 }

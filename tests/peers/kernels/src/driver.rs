@@ -67,7 +67,8 @@ impl Driver {
         self.clock().send(Target::Local, Clock::run, (extreme,));
 
         let spots = self.numbers(size, -400, 400).into_iter();
-        let places = spots.map(|spot| Vector3::new(spot as f32 / 10.0, 0.0, (spot % 7) as f32)).collect();
+        let places =
+            spots.map(|spot| Vector3::new(spot as f32 / 10.0, 0.0, (spot % 7) as f32)).collect();
         self.nearest().send(Target::Local, Nearest::run, (places, Vector3::ONE, 20.0));
 
         let votes = self.numbers(size, -1, 7);
@@ -78,7 +79,11 @@ impl Driver {
             1 => "=".to_string(),
             _ => format!(" key{kind} = a={kind}"),
         });
-        self.settings().send(Target::Local, Settings::run, (entries.collect::<Vec<_>>().join(";"),));
+        self.settings().send(
+            Target::Local,
+            Settings::run,
+            (entries.collect::<Vec<_>>().join(";"),),
+        );
 
         let owned = self.numbers(size * 2, 0, 3).into_iter().map(|roll| roll == 0).collect();
         self.inventory().send(Target::Local, Inventory::run, (owned,));

@@ -51,12 +51,16 @@ impl WinCheck {
         let disc = cells[(column * 6 + row) as usize];
         let run = |across: i32, up: i32| {
             let (mut x, mut y, mut length) = (column + across, row + up, 0);
-            while (0..7).contains(&x) && (0..6).contains(&y) && cells[(x * 6 + y) as usize] == disc {
+            while (0..7).contains(&x) && (0..6).contains(&y) && cells[(x * 6 + y) as usize] == disc
+            {
                 (x, y, length) = (x + across, y + up, length + 1);
             }
             length
         };
-        self.won = disc != 0 && [(1, 0), (0, 1), (1, 1), (1, -1)].iter().any(|&(across, up)| run(across, up) + run(-across, -up) >= 3);
+        self.won = disc != 0
+            && [(1, 0), (0, 1), (1, 1), (1, -1)]
+                .iter()
+                .any(|&(across, up)| run(across, up) + run(-across, -up) >= 3);
     }
 }
 
@@ -88,7 +92,8 @@ impl Scoreboard {
     #[network_callable]
     pub fn run(&mut self, names: Vec<String>, scores: Vec<i32>) {
         let rows = names.iter().zip(&scores).enumerate();
-        let lines: Vec<String> = rows.map(|(place, (name, score))| format!("{}. {name}: {score}", place + 1)).collect();
+        let lines: Vec<String> =
+            rows.map(|(place, (name, score))| format!("{}. {name}: {score}", place + 1)).collect();
         self.text = lines.join("\n");
     }
 }
