@@ -117,8 +117,10 @@ sealed class Forms(Export export)
         IIncrementOrDecrementOperation when operation.Type.IsEnum() || operation.Type.Code() == TypeCode.Char => $"UdonSharp has no `++` for `{operation.Type}`",
         IIncrementOrDecrementOperation { Parent: not IExpressionStatementOperation } => "UdonSharp may write this before the statement has read it",
         ISimpleAssignmentOperation { Target: ILocalReferenceOperation or IParameterReferenceOperation or IFieldReferenceOperation } assignment
-            when assignment.Value.Written() is IArrayCreationOperation creation && creation.Descendants().Any(part => part.Syntax.IsEquivalentTo(assignment.Target.Syntax, topLevel: false))
+            when StoresEarly(assignment.Value, assignment.Target)
             => "UdonSharp stores a new array before it has read the items",
+        IForEachLoopOperation loop when loop.Collection.Written() is IInvocationOperation call && export.Owns(call.TargetMethod)
+            => "UdonSharp reads a method's result anew in each round, and another call of it changes that",
         IAssignmentOperation { Target: IFieldReferenceOperation target } when !target.Instance.IsThis() && target.Field.Has("FieldChangeCallback")
             => "another behaviour may not assign a field that has a change callback",
         IConversionOperation conversion when conversion.Type.IsEnum() && !export.Owns(conversion.Type!) && conversion.Operand.Type is { TypeKind: TypeKind.Struct }
@@ -127,6 +129,15 @@ sealed class Forms(Export export)
             => "UdonSharp evaluates a `ref` or `out` argument twice",
         IInvocationOperation call when export.Owns(call.TargetMethod) => Call(call, isGuarded),
         _ => null,
+    };
+
+    /// <summary>Whether a new array may read the slot that it goes into. Any of the world's methods may read a field.</summary>
+    bool StoresEarly(IOperation value, IOperation target) => value.Written() switch
+    {
+        IConditionalOperation choice => StoresEarly(choice.WhenTrue, target) || StoresEarly(choice.WhenFalse!, target),
+        IArrayCreationOperation creation => creation.Descendants().Any(part => part.Syntax.IsEquivalentTo(target.Syntax, topLevel: false)
+            || (target is IFieldReferenceOperation && part is IInvocationOperation call && export.Owns(call.TargetMethod))),
+        _ => false,
     };
 
     static string? Call(IInvocationOperation call, bool isGuarded) => call.TargetMethod switch

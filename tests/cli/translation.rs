@@ -50,7 +50,7 @@ fn each_construct_is_shown_above_its_csharp() {
 }
 
 /// Each is a method's body, the code at fault, and part of the advice.
-const REFUSED: [(&str, &str, &str); 16] = [
+const REFUSED: [(&str, &str, &str); 17] = [
     ("let _ = std::collections::HashMap::<i32, i32>::new();", "HashMap", "`Vec` of pairs"),
     ("let _ = Box::new(1);", "Box", "hold the value itself"),
     ("let _wide: u128 = 1;", "u128", "64-bit"),
@@ -59,6 +59,7 @@ const REFUSED: [(&str, &str, &str); 16] = [
     ("self.text = format!(\"{:?}\", self.text);", "self.text", "write `"),
     ("let _ = 2.0_f32.sin();", "sin", "Mathf"),
     ("let _ = [1].iter().peekable();", "peekable", "loop by index"),
+    ("let mut left = 0..5; left.find(|n| *n > 1);", "left", "into_iter"),
     ("static COUNT: i32 = 1; let _ = COUNT;", "COUNT", "use a `const`"),
     ("println!(\"hello\");", "println", "log"),
     ("macro_rules! one { () => { 1 } } let _ = one!();", "one", "function"),

@@ -71,6 +71,15 @@ fn so_does_every_builtin() {
     assert!(counts[0] / counts[1] > 0.85 && !report.contains("faults"), "{report}");
 }
 
+#[test]
+#[ignore = "needs the .NET SDK and UDON_LISTS"]
+fn so_do_the_corners_of_the_subset() {
+    let world =
+        Scratch::world("system", include_str!("worlds/corners.rs"), "[objects.Corners.Corners]");
+    let report = verify(world.path(), &["--runs", "1", "--seconds", "60"]).success();
+    assert!(report.contains("no difference") && !report.contains("faults"), "{report}");
+}
+
 /// A script, its right code, the planted fault, and what must be said of it.
 const PLANTED: [(&str, &str, &str, &str); 12] = [
     ("Runtime/Reentry", "[RecursiveMethod]", "", "`sum` of \"Reentry\" is"),

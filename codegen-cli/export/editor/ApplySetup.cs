@@ -162,7 +162,7 @@ namespace Sanuki.Template.Editor
         private void Configure(Component component, ComponentTable table)
         {
             string place = Describe(component);
-            if (component is global::UnityEngine.Behaviour || component is Collider) _settings.Set(component, place, "enabled", table.IsEnabled);
+            if (!table.IsEnabled || Settings.Has(component, "enabled")) _settings.Set(component, place, "enabled", table.IsEnabled);
             foreach (KeyValuePair<string, object> value in table.Values) _settings.Set(component, place, value.Key, value.Value);
             foreach (KeyValuePair<string, object> value in table.Defaults) _settings.Expect(component, place, value.Key, value.Value);
         }

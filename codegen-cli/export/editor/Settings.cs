@@ -26,6 +26,8 @@ namespace Sanuki.Template.Editor
             _report = report;
         }
 
+        public static bool Has(Object owner, string name) => Member(owner, name) != null;
+
         public static object Get(Object owner, string name)
         {
             MemberInfo member = Member(owner, name);
@@ -51,7 +53,8 @@ namespace Sanuki.Template.Editor
             if (member is FieldInfo field) field.SetValue(owner, value);
             else ((PropertyInfo)member).SetValue(owner, value, null);
             Touch(owner);
-            _report.Changes.Add($"{place}: set {name}");
+            if (AreSame(Get(owner, name), value)) _report.Changes.Add($"{place}: set {name}");
+            else _report.Differences.Add($"{place}: Unity does not keep the value that world.toml gives {name}");
         }
 
         public void Expect(Object owner, string place, string name, object tested)

@@ -1,8 +1,9 @@
-using System;
-using System.Collections.Generic;
-
 namespace Sanuki.Template.Editor
 {
+    // Inside the namespace, so that no class of the world's can take one of these names.
+    using System;
+    using System.Collections.Generic;
+
     /// <summary>The root's class, and the names of its fields.</summary>
     internal sealed class RootTable
     {

@@ -3,7 +3,7 @@
 use crate::Origin;
 use elsa::FrozenVec;
 use sanuki_schema::{EnumTable, Scalar};
-use sanuki_syntax::{Function, ImplBlock, Methods};
+use sanuki_syntax::{Entry, Function, ImplBlock, Methods};
 
 /// An item's position among those that were read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +43,8 @@ pub enum ItemKind {
     Function(Function),
     /// A constant.
     Const(syn::ItemConst),
+    /// A trait, with the functions and constants that it has defaults for.
+    Trait(Vec<Entry>),
     /// A `static`.
     Static,
 }

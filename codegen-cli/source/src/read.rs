@@ -6,7 +6,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use sanuki_core::{Diagnostic, Place, SourceFile};
 use sanuki_schema::limits::{MAX_BRACKETS, MAX_NESTING};
 use sanuki_schema::{ClassId, EnumTable, Scalar};
-use sanuki_syntax::{Class, Enum, Function, ImplBlock, Marker};
+use sanuki_syntax::{Class, Entry, Enum, Function, ImplBlock, Marker};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use syn::{Attribute, Expr, Item, ItemMod, Lit, Meta, UseTree, Visibility, ext::IdentExt};
@@ -160,6 +160,10 @@ impl Modules {
                 let name = sig.ident.clone();
                 let function = Function { attrs, vis: vis.clone(), sig, body: Some(*block) };
                 (name, vis, self.add_item(origin, ItemKind::Function(function)))
+            }
+            Item::Trait(item) => {
+                let provided = item.items.into_iter().filter_map(Entry::provided).collect();
+                (item.ident, item.vis, self.add_item(origin, ItemKind::Trait(provided)))
             }
             Item::ExternCrate(item) => {
                 let krate = self[module].krate;
@@ -426,6 +430,7 @@ fn attrs_of(item: &mut Item) -> Option<&mut Vec<Attribute>> {
         Item::Impl(item) => Some(&mut item.attrs),
         Item::Mod(item) => Some(&mut item.attrs),
         Item::Struct(item) => Some(&mut item.attrs),
+        Item::Trait(item) => Some(&mut item.attrs),
         Item::Type(item) => Some(&mut item.attrs),
         Item::Use(item) => Some(&mut item.attrs),
         _ => None,

@@ -17,9 +17,16 @@ sealed partial class Replay
             return receiver == null ? _pure.Use(member, name, arguments, types, result) : _pure.Use(member, name, [receiver, .. arguments], [member.ContainingType, .. types], result);
         }
 
+        if (receiver != null && arguments is [] && IsReading(member) && Read(name, Heap.Show(receiver)) is JsonElement known)
+        {
+            Calls++;
+            return _decoder.Decode(known, result);
+        }
+
         JsonElement call = Expect("call", $"uses `{name}`");
+        _read.Clear();
         string place = $"that is at {call[4]}";
-        if (!isNext) throw new Difference($"the C# uses `{name}` where Rust uses `{call[1]}`", place);
+        if (!call[1].ValueEquals(name)) throw new Difference($"the C# uses `{name}` where Rust uses `{call[1]}`", place);
         if (receiver != null && Heap.Show(receiver) != $"#{call[2]}") throw new Difference($"the C# uses `{name}` on {Heap.Show(receiver)}, and Rust on #{call[2]}", place);
 
         List<JsonElement> recorded = [.. call[3].EnumerateArray()];

@@ -61,6 +61,10 @@ sealed partial class Replay : IEngine
                 if (!_client.IsAbandoned || record[0].ValueEquals("client")) Follow(record);
             }
         }
+        catch (UdonFault fault)
+        {
+            _export.Problems.Add(_machine.At?.GetLocation(), $"the C# faults outside any event ({fault.Message})");
+        }
         catch (Difference difference)
         {
             string events = _open.Count == 0 ? "" : $", in {string.Join(", then ", _open)}";
@@ -136,6 +140,7 @@ sealed partial class Replay : IEngine
         _open.Add($"{self.Class.Name}.{method.Name} on \"{self.Path}\"");
         _machine.At = null;
         _machine.Called.Clear();
+        _read.Clear();
         Events++;
         try
         {
@@ -143,6 +148,7 @@ sealed partial class Replay : IEngine
             {
                 (_lastResult, _lastResultType) = (_machine.Enter(self, method, arguments), method.ReturnType);
                 Expect("leave", "returns");
+                _read.Clear();
             }
             catch (UdonFault fault)
             {
@@ -159,6 +165,7 @@ sealed partial class Replay : IEngine
     /// <summary>The next record, which must be of this kind unless the simulator had a fault of its own there.</summary>
     JsonElement Expect(string kind, string deed)
     {
+        SkipRepeatedReads();
         JsonElement record = _records.Dequeue();
         if (record[0].ValueEquals(kind)) return record;
         if (record[0].ValueEquals("fault") && !record[3].GetBoolean()) Halt(record);

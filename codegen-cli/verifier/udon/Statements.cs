@@ -122,7 +122,7 @@ sealed partial class Translator(Export export, Externs externs, Machine machine,
         return Flow.Next;
     };
 
-    /// <summary>It reads the length once. A string is turned into an array first.</summary>
+    /// <summary>It reads the length once, and a variable or a field in each round. A string is turned into an array first.</summary>
     Step ForEach(IForEachLoopOperation loop)
     {
         IOperation source = loop.Collection.Written();
@@ -137,7 +137,8 @@ sealed partial class Translator(Export export, Externs externs, Machine machine,
             return (frame.Slots[array], frame.Slots[index]) = ((items as string)?.ToCharArray() ?? items, 0);
         }));
         Code goesOn = Counted(1, frame => (int)frame.Slots[index]! < ((Array)frame.Slots[array]!).Length);
-        Step read = Discard(Counted(1, frame => frame.Slots[item] = ((Array)frame.Slots[array]!).GetValue((int)frame.Slots[index]!)));
+        bool isSlot = source.Type is IArrayTypeSymbol && (source is ILocalReferenceOperation or IParameterReferenceOperation || (source is IFieldReferenceOperation field && field.Instance.IsThis()));
+        Step read = Discard(Counted(1, frame => frame.Slots[item] = ((Array)(isSlot ? collection(frame) : frame.Slots[array])!).GetValue((int)frame.Slots[index]!)));
         Step advance = Discard(Counted(1, frame => frame.Slots[index] = (int)frame.Slots[index]! + 1));
         return Both(start, Loop(goesOn, Both(read, Statement(loop.Body)), advance, testsFirst: true));
     }

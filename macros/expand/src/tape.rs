@@ -88,17 +88,23 @@ pub(crate) fn pure_body(
     Some(between(quote!(Pure::begin(#name, || #arguments)), quote!((|| #output #body)())))
 }
 
-/// Registers the constants among a block's entries.
+/// Registers the constants among a block's entries, and the properties that stand for one.
 pub(crate) fn constants(class: &Path, entries: &[Entry], members: &[PlainMember]) -> TokenStream {
     let is_function = |plain: &PlainMember| {
         entries.iter().any(|entry| matches!(entry, Entry::Function(function) if function.sig.ident == plain.sig.ident))
     };
-    let register = |PlainMember { member, sig, .. }: &PlainMember| {
+    let register = |plain @ PlainMember { member, sig, .. }: &PlainMember| {
         let (name, constant) = (name(&member.form), &sig.ident);
-        let value = json([quote!(#class::#constant)]);
-        quote!(::sanuki::__private::submit!(::sanuki::__private::tape::Constant { owner: #class::__CSHARP_NAME, name: #name, value: || #value });)
+        let value = json([match member.form {
+            _ if !is_function(plain) => quote!(#class::#constant),
+            Form::Property(_) if sig.inputs.is_empty() => quote!(#class::#constant()),
+            _ => return None,
+        }]);
+        Some(
+            quote!(::sanuki::__private::submit!(::sanuki::__private::tape::Constant { owner: #class::__CSHARP_NAME, name: #name, value: || #value });),
+        )
     };
-    members.iter().filter(|plain| !is_function(plain)).map(register).collect()
+    members.iter().filter_map(register).collect()
 }
 
 pub(crate) fn value_type(

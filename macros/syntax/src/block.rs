@@ -108,6 +108,25 @@ impl Parse for Function {
     }
 }
 
+impl Entry {
+    /// What an `impl` of a trait has for this item if it leaves it out.
+    pub fn provided(item: syn::TraitItem) -> Option<Self> {
+        match item {
+            syn::TraitItem::Fn(syn::TraitItemFn {
+                attrs, sig, default: body @ Some(_), ..
+            }) => {
+                let vis = Visibility::Inherited;
+                Some(Self::Function(Box::new(Function { attrs, vis, sig, body })))
+            }
+            // One without a value does not parse as an item of an `impl`.
+            syn::TraitItem::Const(constant) => {
+                syn::parse2(constant.to_token_stream()).ok().map(Self::Other)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl From<ItemImpl> for ImplBlock {
     fn from(item: ItemImpl) -> Self {
         let entry = |item| match item {

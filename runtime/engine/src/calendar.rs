@@ -2,6 +2,7 @@
 
 use crate::external;
 use sanuki_core::Micros;
+use std::cmp::Ordering;
 
 const TICKS_PER_MS: i64 = 10_000;
 const TICKS_PER_SECOND: i64 = 1_000 * TICKS_PER_MS;
@@ -13,7 +14,7 @@ const OPENING: i64 = 739_251 * TICKS_PER_DAY + TICKS_PER_DAY / 2;
 
 /// A length of time.
 #[external(name = "System.TimeSpan", kind = value)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub struct TimeSpan {
     ticks: i64,
 }
@@ -31,6 +32,12 @@ impl TimeSpan {
     #[member(method = "FromSeconds")]
     pub fn from_seconds(seconds: f64) -> Self {
         Self::from_milliseconds(seconds * 1e3)
+    }
+
+    /// All of it, in ticks.
+    #[member(property = "Ticks")]
+    pub fn ticks(self) -> i64 {
+        self.ticks
     }
 
     /// All of it, in milliseconds.
@@ -86,9 +93,28 @@ impl TimeSpan {
     }
 }
 
+// By a member and not derived, so that comparing can be exported.
+impl PartialEq for TimeSpan {
+    fn eq(&self, other: &Self) -> bool {
+        self.ticks() == other.ticks()
+    }
+}
+
+impl Ord for TimeSpan {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.ticks().cmp(&other.ticks())
+    }
+}
+
+impl PartialOrd for TimeSpan {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 /// A date and a time of day.
 #[external(name = "System.DateTime", kind = value)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub struct DateTime {
     ticks: i64,
 }
@@ -160,5 +186,23 @@ impl DateTime {
     fn date(self) -> ::time::Date {
         ::time::Date::from_julian_day(FIRST_JULIAN_DAY + (self.ticks / TICKS_PER_DAY) as i32)
             .expect("a DateTime ends with the year 9999")
+    }
+}
+
+impl PartialEq for DateTime {
+    fn eq(&self, other: &Self) -> bool {
+        self.ticks() == other.ticks()
+    }
+}
+
+impl Ord for DateTime {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.ticks().cmp(&other.ticks())
+    }
+}
+
+impl PartialOrd for DateTime {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }

@@ -71,7 +71,7 @@ transmittable! {
 /// another player. The default is empty.
 #[doc(alias = "VRCUrl")]
 #[external(name = "VRC.SDKBase.VRCUrl", kind = value)]
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, Eq)]
 pub struct Url {
     text: String,
 }
@@ -93,6 +93,13 @@ impl Url {
 
     pub(crate) fn typed(text: String) -> Self {
         Self { text }
+    }
+}
+
+// By a member and not derived, so that comparing can be exported.
+impl PartialEq for Url {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
     }
 }
 

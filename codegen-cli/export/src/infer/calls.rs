@@ -12,6 +12,20 @@ use sanuki_syntax::Spelling;
 use std::rc::Rc;
 use syn::ext::IdentExt;
 
+/// The methods that leave an iterator with the items that they did not take.
+const STEPPING: [&str; 10] = [
+    "all",
+    "any",
+    "find",
+    "find_map",
+    "next",
+    "next_back",
+    "nth",
+    "position",
+    "rfind",
+    "rposition",
+];
+
 /// A function whose generic arguments are being inferred.
 pub(super) struct Call {
     pub(super) instance: Instance,
@@ -360,12 +374,21 @@ impl Infer<'_, '_> {
             return Ok(ExprKind::ClassField(Box::new(receiver.dereferenced()), class, field)
                 .typed(opened, at));
         }
+        if let (Con::List, "get", Some(range @ syn::Expr::Range(_))) =
+            (con, name.as_str(), call.args.first())
+        {
+            let arguments = vec![receiver.dereferenced().borrowed(Con::Ref), self.expr(range)?];
+            return self.library_call("part_at", arguments, at);
+        }
         let mut function = self.method(receiver.ty.bare(), &name);
         // A range is an iterator too.
         let is_range = matches!(con, Con::Adt(_))
             && con != self.program.library_type("Option")
             && self.item_of(&receiver.ty).is_some();
         if is_range && (function.is_none() || matches!(name.as_str(), "min" | "max")) {
+            if STEPPING.contains(&name.as_str()) && receiver.is_place() {
+                receiver = receiver.dereferenced().borrowed(Con::Mut);
+            }
             receiver = self.iterator(receiver)?;
             function = self.method(&receiver.ty, &name);
         }

@@ -134,7 +134,15 @@ impl Infer<'_, '_> {
             BoundKind::Same => _ = subject.unify(other),
             BoundKind::Sum if other.bare().unknown_kind() == Some(Unknown::Any) => return false,
             BoundKind::Sum => _ = subject.unify(other.bare()),
+            BoundKind::Fails(name) if subject.con_or_default().is_some() => {
+                let found = self.program.associated(subject, name, self.program.library_module());
+                let signature = found.first().and_then(|&id| self.program.signature(id).ok());
+                let error = signature.as_ref().and_then(|own| own.result.arguments().get(1));
+                _ = error.map(|error| error.unify(other));
+            }
             _ if subject.bare().con().is_none() => return false,
+            BoundKind::Fails(_) => {}
+            BoundKind::Range => _ = subject.arguments().first().map(|end| end.unify(other)),
             BoundKind::IntoIterator => {
                 _ = self.item_of(subject).map(|item| item.unify(other.inner()))
             }

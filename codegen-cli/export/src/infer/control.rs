@@ -245,7 +245,8 @@ impl Infer<'_, '_> {
             con if con == self.program.library_type("Option") => (1, 0),
             con if con == self.program.library_type("Result") => (0, 1),
             _ => {
-                return at.refuse("`?` can be exported on an `Option` or a `Result`", "use `match`");
+                return at
+                    .refuse("`?` can be exported on an `Option` or a `Result`", "use `match`");
             }
         };
         let mut returned = ty.arguments().to_vec();

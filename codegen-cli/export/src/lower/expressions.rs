@@ -132,7 +132,8 @@ impl Lower<'_, '_> {
                 Ok(self.read(&place))
             }
             _ if !root.is_place() => Ok(self.read(&place)),
-            _ => self.take(&place, &expr.ty),
+            _ if self.frame.is_library => self.take(&place, &expr.ty),
+            _ => self.take(&place, &expr.ty).and_then(|value| self.forked(value, false)),
         }
     }
 
@@ -182,6 +183,7 @@ impl Lower<'_, '_> {
         for (position, field) in given {
             fields[*position] = Some(self.value(field)?);
         }
+        let is_rest_kept = rest.is_some_and(tree::Expr::is_place);
         let rest = rest.map_or(Ok(Vec::new()), |rest| self.place(rest))?;
         let mut values = Vec::new();
         for (position, field) in fields.into_iter().enumerate() {
@@ -190,7 +192,10 @@ impl Lower<'_, '_> {
                 None => {
                     let place = self.project(&rest, ty, variant, position)?;
                     let value = self.read(&place);
-                    self.duplicate(value, &types[position].1, false)?
+                    match is_rest_kept {
+                        true => self.duplicate(value, &types[position].1, false)?,
+                        false => value,
+                    }
                 }
             });
         }

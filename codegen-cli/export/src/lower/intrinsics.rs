@@ -123,7 +123,10 @@ impl Lower<'_, '_> {
                 }
             }
             "send" => return self.send(arguments, &types[1]),
-            "clone" => return self.duplicate(arguments[0].clone(), &types[0], true),
+            "clone" => {
+                let copy = self.duplicate(arguments[0].clone(), &types[0], true)?;
+                return self.forked(copy, true);
+            }
             "default" => return self.default(result),
             "filled" => return self.filled(arguments[0].clone(), leaf(1), result),
             "new_list" => return self.new_list(leaf(0), result),
@@ -241,6 +244,7 @@ impl Lower<'_, '_> {
                         ),
                 )));
             }
+            "len" => return self.remaining(&items).map(single),
             "is_exact" => return Ok(single(Expr::bool(items.is_indexed()))),
             "room" => {
                 let room = self.room_for(&items);

@@ -100,12 +100,20 @@ impl<'p, 's> Lower<'p, 's> {
                 }
             }
             Some(con) if con != self.program.library_type("Option") => {
+                if is_mutable {
+                    return self.refuse(
+                        "the export cannot go on with a range from where it stopped",
+                        "keep an iterator in the variable: `(start..end).into_iter()`",
+                    );
+                }
                 let ends = self.read(&value);
                 Iter::Range(self.span(&ends, ty)?, ty.inner().clone())
             }
             _ if is_mutable => {
-                return self
-                    .refuse("iterating over a mutable `Option` cannot be exported", "use `if let`");
+                return self.refuse(
+                    "iterating over a mutable `Option` cannot be exported",
+                    "use `if let`",
+                );
             }
             _ => Iter::Optional(self.read(&value), ty.clone()),
         }))
@@ -113,12 +121,7 @@ impl<'p, 's> Lower<'p, 's> {
 
     /// The items of part of a list, by mutable reference.
     pub(super) fn iterate_part(&mut self, arrays: Value, ty: &Ty, span: Span) -> Result<Rc<Iter>> {
-        let ((start, end), length) = (self.ends(&arrays, ty, span)?, self.length(&arrays, ty));
-        self.call_library(
-            "check_range",
-            &[],
-            [&start, &end, &length].map(|number| single(number.clone())).into(),
-        )?;
+        let (start, end) = self.checked_ends(&arrays, ty, span)?;
         Ok(Rc::new(Iter::Items { arrays, start, end, is_mutable: true }))
     }
 
@@ -131,12 +134,12 @@ impl<'p, 's> Lower<'p, 's> {
     }
 
     /// An iterator as a mutable variable holds it.
-    pub(super) fn resumable(&mut self, items: Rc<Iter>) -> Result<Rc<Iter>> {
-        Ok(Rc::new(match *items {
-            Iter::Cursor(..) | Iter::Once(..) => return Ok(items),
+    pub(super) fn resumable(&mut self, items: Rc<Iter>) -> Rc<Iter> {
+        Rc::new(match *items {
+            Iter::Cursor(..) | Iter::Once(..) => return items,
             _ if items.is_indexed() => Iter::Cursor(items, self.counter("position", Expr::size(0))),
             _ => Iter::Once(items, Cell::new(Some(self.unit.loop_depth))),
-        }))
+        })
     }
 
     pub(super) fn apply(&mut self, (closure, result): &Function, item: Value) -> Result<Value> {

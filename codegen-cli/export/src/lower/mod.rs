@@ -21,6 +21,7 @@ mod layout;
 mod numbers;
 mod patterns;
 mod places;
+mod stateful;
 mod unicode;
 
 pub(crate) use classes::is_translated;

@@ -253,9 +253,6 @@ impl Lower<'_, '_> {
 
     fn bind(&mut self, local: &Local, mut value: Value, is_declared: bool) -> Result<()> {
         if local.is_mutable {
-            if let [Part::Iter(items)] = &mut value[..] {
-                *items = self.resumable(Rc::clone(items))?;
-            }
             value = self.held(&local.name, value, &local.ty)?;
         }
         // The variables that hold the value take the local's name, unless they have a better one.

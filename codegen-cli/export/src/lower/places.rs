@@ -4,10 +4,11 @@
 //! on the same arrays. Only a clone, or reading a `Copy` value that has arrays, makes new ones.
 
 use super::iterators::Span;
+use super::numbers::Bounds;
 use super::{Lower, Part, Value, leaves, single};
 use crate::ir::{Check, Effects, Expr, Native, Op, StmtKind, Type};
 use crate::refusal::Result;
-use crate::tree::{self, ExprKind};
+use crate::tree::{self, Arithmetic, ExprKind};
 use crate::ty::{Con, Ty};
 use heck::ToLowerCamelCase;
 use std::rc::Rc;
@@ -37,6 +38,15 @@ impl Lower<'_, '_> {
                 let owner = self.scalar(base)?;
                 self.locate(expr);
                 self.class_field(owner, *class, *field)
+            }
+            ExprKind::Index(list, index) if let ExprKind::Slice(whole, range) = &list.kind => {
+                let (arrays, start, length) = self.window(whole, range)?;
+                let index = self.scalar(index)?;
+                self.locate(expr);
+                let index = self.fit(index, Type::SIZE);
+                self.call_library("check_index", &[], vec![single(index.clone()), single(length)])?;
+                let index = self.temporary(start.binary(Arithmetic::Add, index));
+                Ok(elements(&arrays, &index, Check::Own))
             }
             ExprKind::Index(list, index) => {
                 let (arrays, index) = (self.place(list)?, self.scalar(index)?);
@@ -106,12 +116,13 @@ impl Lower<'_, '_> {
         }
     }
 
-    /// New variables with a value in them. What exists only at export time stays as it is.
+    /// New variables with a value in them. An iterator there keeps its place.
     pub(super) fn held(&mut self, name: &str, value: Value, ty: &Ty) -> Result<Value> {
         let mut place = self.variables(name, ty)?;
         for (slot, part) in place.iter_mut().zip(value) {
             match (&*slot, part) {
                 (Part::Leaf(variable), Part::Leaf(leaf)) => self.assign(variable, leaf)?,
+                (_, Part::Iter(items)) => *slot = Part::Iter(self.resumable(items)),
                 (_, part) => *slot = part,
             }
         }
@@ -214,8 +225,45 @@ impl Lower<'_, '_> {
         whole: &tree::Expr,
         range: &tree::Expr,
     ) -> Result<(Value, Span)> {
-        let (place, ends) = (self.place(whole)?, self.value(range)?);
-        Ok((self.read(&place), self.span(&ends, &range.ty)?))
+        let (ExprKind::Slice(list, outer), true) = (&whole.kind, whole.ty.is(Con::List)) else {
+            let (place, ends) = (self.place(whole)?, self.value(range)?);
+            return Ok((self.read(&place), self.span(&ends, &range.ty)?));
+        };
+        // A slice is a copy, so a write reaches the list only through the list's own arrays.
+        let (arrays, offset, length) = self.window(list, outer)?;
+        let ends = self.value(range)?;
+        let mut span = self.span(&ends, &range.ty)?;
+        span.end.get_or_insert_with(|| length.clone());
+        let (start, end) = self.ends(&arrays, &whole.ty, span)?;
+        self.check_range([&start, &end, &length])?;
+        let [start, end] = [start, end]
+            .map(|end| Some(self.temporary(offset.clone().binary(Arithmetic::Add, end))));
+        Ok((arrays, Span { start, end, is_inclusive: false }))
+    }
+
+    /// The arrays that a slice of a list is in, where it starts there, and its length.
+    fn window(&mut self, list: &tree::Expr, range: &tree::Expr) -> Result<(Value, Expr, Expr)> {
+        let (arrays, span) = self.sliced(list, range)?;
+        let (start, end) = self.checked_ends(&arrays, &list.ty, span)?;
+        let length = self.bounded(end.binary(Arithmetic::Sub, start.clone()), Bounds::LENGTH);
+        Ok((arrays, start, length))
+    }
+
+    /// The ends of a range of a list, which faults unless they are in it.
+    pub(super) fn checked_ends(
+        &mut self,
+        arrays: &[Part],
+        ty: &Ty,
+        span: Span,
+    ) -> Result<(Expr, Expr)> {
+        let ((start, end), length) = (self.ends(arrays, ty, span)?, self.length(arrays, ty));
+        self.check_range([&start, &end, &length])?;
+        Ok((start, end))
+    }
+
+    fn check_range(&mut self, start_end_length: [&Expr; 3]) -> Result<()> {
+        let arguments = start_end_length.map(|number| single(number.clone()));
+        self.call_library("check_range", &[], arguments.into()).map(drop)
     }
 
     /// A copy of part of a list or a string.

@@ -62,7 +62,8 @@ pub enum FileKind {
 
 impl Manifest {
     fn namespace(&self) -> String {
-        format!("Sanuki.{}", print::upper(&self.name))
+        let name = print::upper(&self.name);
+        format!("Sanuki.{name}{}", if print::NAMESPACES.contains(&&*name) { "World" } else { "" })
     }
 }
 

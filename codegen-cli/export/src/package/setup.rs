@@ -347,6 +347,14 @@ impl Tables<'_, '_, '_> {
                         self.initial(self.fields(class, position)[0])
                             .map(|value| format!("Expect({name}, {value})")),
                     ),
+                    // So that a listener which world.toml no longer has is reported.
+                    (None, []) if field.ty.kind == Kind::Callback => settings.push(format!(
+                        "Set({}, new object[0])",
+                        quote(&self.engine_name(class, field))
+                    )),
+                    (None, [targets, ..]) if field.ty.kind == Kind::Callback => {
+                        settings.push(format!("Expect({targets}, new object[0])"))
+                    }
                     (None, _) => {}
                 }
             }

@@ -15,7 +15,7 @@ pub(crate) use classes::{Script, scripts};
 pub(crate) use literals::quote;
 pub(crate) use members::Members;
 pub(crate) use types::{Types, keyword};
-pub(crate) use words::{is_identifier, is_unity_message, upper};
+pub(crate) use words::{NAMESPACES, is_identifier, is_unity_message, upper};
 
 use crate::ir::{Host, Module};
 use crate::program::Program;

@@ -1,7 +1,7 @@
 //! The names of types.
 
 use super::Site;
-use super::words::{first_free, keywords, spellable, upper};
+use super::words::{NAMESPACES, first_free, keywords, spellable, upper};
 use crate::ir::{Base, Host, Module, Op, Type};
 use crate::lower::is_translated;
 use crate::program::Program;
@@ -57,7 +57,8 @@ pub(super) fn split(full: &str) -> (&str, &str) {
 
 impl Types {
     pub(super) fn new(program: &Program<'_>, module: &Module, namespace: &str) -> Self {
-        let (schema, taken) = (&program.sources.schema, keywords().map(String::from).collect());
+        let schema = &program.sources.schema;
+        let taken = keywords().chain(NAMESPACES).map(str::to_lowercase).collect();
         let mut types = Self {
             namespace: namespace.to_owned(),
             hosts: BTreeMap::new(),

@@ -28,6 +28,19 @@ const EVENT_FAMILIES: &str = "InputDrop InputGrab InputJump InputLook InputMove 
     OnPlayerObject OnPlayerParticle OnPlayerRespawn OnPlayerRestored OnPlayerTrigger OnProduct OnPurchase OnScreen OnSpawn OnStation \
     OnStringLoad OnVRC OnVrc OnVariableChange OnVideo";
 
+/// The namespaces that the package's code starts from. A type or a package so named would hide one.
+pub(crate) const NAMESPACES: [&str; 9] = [
+    "Editor",
+    "K13A",
+    "System",
+    "TMPro",
+    "UdonSharp",
+    "UdonSharpEditor",
+    "UnityEditor",
+    "UnityEngine",
+    "VRC",
+];
+
 fn is_listed(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
 }

@@ -13,10 +13,12 @@ pub(crate) use types::Scope;
 
 use crate::refusal::At;
 use crate::ty::{Con, Int, Ty};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sanuki_schema::ClassId;
-use sanuki_source::{Block, Impl, ItemId, ItemKind, ModuleId, Origin, Sources};
-use sanuki_syntax::{Entry, Form, Member, Method, Methods, Role};
+use sanuki_source::{
+    Block, Def, Impl, Item, ItemId, ItemKind, ModuleId, Namespace, Origin, Sources,
+};
+use sanuki_syntax::{Entry, Form, ImplBlock, Member, Method, Methods, Role};
 use std::rc::Rc;
 use syn::{Attribute, Ident, ImplItem, Visibility, ext::IdentExt};
 
@@ -143,15 +145,29 @@ impl<'s> Program<'s> {
                     self.index_block(methods, block.origin, Owner::Impl(block), head, true)
                 }
                 Block::Plain(plain) => {
-                    for entry in &plain.entries {
-                        if let Some(function) =
-                            Function::of(entry, block.origin, Owner::Impl(block))
-                        {
-                            self.index(head, function);
-                        }
+                    let of = |entry, origin| Function::of(entry, origin, Owner::Impl(block));
+                    let mut functions: Vec<Function<'s>> =
+                        plain.entries.iter().filter_map(|entry| of(entry, block.origin)).collect();
+                    if let Some((provided, origin)) = self.provided(plain, block.origin) {
+                        functions.extend(provided.iter().filter_map(|entry| of(entry, origin)));
                     }
+                    let mut names = FxHashSet::default();
+                    functions.retain(|function| names.insert(function.name));
+                    functions.into_iter().for_each(|function| self.index(head, function));
                 }
             }
+        }
+    }
+
+    /// The defaults of the trait that a block implements, if it is not the standard library's.
+    fn provided(&self, block: &ImplBlock, origin: Origin) -> Option<(&'s [Entry], Origin)> {
+        let path = block.trait_.as_ref()?;
+        let found =
+            self.sources.resolve(origin.module, path, path.segments.len(), Namespace::Types);
+        let Some(Def::Item(id)) = found else { return None };
+        match self.sources.item(id) {
+            Item { kind: ItemKind::Trait(provided), origin } => Some((provided, *origin)),
+            _ => None,
         }
     }
 

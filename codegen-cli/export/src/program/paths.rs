@@ -40,6 +40,12 @@ impl Program<'_> {
                 return Some(Named::Type(ty.clone()));
             }
         }
+        if length == 2
+            && path.segments[0].ident == "Self"
+            && let Some((_, ty)) = scope.associated.iter().find(|(name, _)| name == last)
+        {
+            return Some(Named::Type(ty.clone()));
+        }
         match self.sources.resolve(scope.module, path, length, namespace) {
             Some(Def::Opaque(path)) => match &path[..] {
                 [.., float, consts, name] if consts == "consts" => {

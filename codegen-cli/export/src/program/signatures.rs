@@ -4,9 +4,10 @@ use super::{Code, Function, FunctionId, Head, Named, Owner, Program, Scope};
 use crate::refusal::Result;
 use crate::ty::{Con, Int, Ty};
 use sanuki_source::{Block, Impl, Namespace};
+use sanuki_syntax::Entry;
 use std::rc::Rc;
 use syn::punctuated::Punctuated;
-use syn::{FnArg, Generics, ReceiverKind, Type, TypeParamBound, WherePredicate};
+use syn::{FnArg, Generics, ImplItem, ReceiverKind, Type, TypeParamBound, WherePredicate};
 
 /// Its types are in terms of [`Con::Param`]: those of the `impl` block, then the function's own.
 pub(crate) struct Signature {
@@ -37,6 +38,10 @@ pub(crate) enum BoundKind {
     FromIterator,
     /// The subject is the other without its references.
     Sum,
+    /// The subject is a range of the other type.
+    Range,
+    /// The other type is the error of the subject's function of this name.
+    Fails(&'static str),
 }
 
 impl<'s> Program<'s> {
@@ -55,7 +60,12 @@ impl<'s> Program<'s> {
             Owner::Class(class) => {
                 Scope { self_ty: Some(Con::Class(class).into()), ..Scope::new(function.origin) }
             }
-            Owner::Impl(block) => self.impl_scope(block)?,
+            // What a trait provides was written in the trait's module.
+            Owner::Impl(block) => Scope {
+                module: function.origin.module,
+                file: function.origin.file,
+                ..self.impl_scope(block)?
+            },
         };
         let first_own_generic = scope.generics.len();
         let (mut parameters, mut bounds) = (Vec::new(), Vec::new());
@@ -123,6 +133,9 @@ impl<'s> Program<'s> {
                     "IntoIterator" => BoundKind::IntoIterator,
                     "FromIterator" => BoundKind::FromIterator,
                     "Sum" | "Product" => BoundKind::Sum,
+                    "RangeBounds" => BoundKind::Range,
+                    "FromStr" => BoundKind::Fails("from_str"),
+                    "TryFrom" if scope.module == self.library => BoundKind::Fails("try_from"),
                     _ => BoundKind::Same,
                 };
                 let other = match kind {
@@ -149,6 +162,15 @@ impl<'s> Program<'s> {
                 }
             }
         });
+        let entries = if let Block::Plain(plain) = &block.block { &plain.entries[..] } else { &[] };
+        for entry in entries {
+            if let Entry::Other(item) = entry
+                && let ImplItem::Type(alias) = &**item
+                && let Ok(ty) = self.ty(&scope, &alias.ty)
+            {
+                scope.associated.push((alias.ident.clone(), ty));
+            }
+        }
         Ok(scope)
     }
 

@@ -18,13 +18,16 @@ pub(crate) struct Scope {
     pub(crate) file: FileId,
     pub(crate) self_ty: Option<Ty>,
     pub(crate) generics: Vec<(Ident, Ty)>,
+    /// The types that an `impl` block names, as in `Self::Output`.
+    pub(super) associated: Vec<(Ident, Ty)>,
     /// How many parameters there are, counting each `impl Trait` that has been met.
     pub(super) parameters: Cell<usize>,
 }
 
 impl Scope {
     pub(crate) fn new(Origin { module, file }: Origin) -> Self {
-        Self { module, file, self_ty: None, generics: Vec::new(), parameters: Cell::new(0) }
+        let (generics, associated) = (Vec::new(), Vec::new());
+        Self { module, file, self_ty: None, generics, associated, parameters: Cell::new(0) }
     }
 
     pub(crate) fn at(&self, span: Span) -> At {
@@ -47,10 +50,11 @@ impl Scope {
 
     /// The same scope in one instance of a generic item.
     pub(crate) fn substitute(&self, arguments: &[Ty]) -> Self {
-        let generics =
-            self.generics.iter().map(|(name, ty)| (name.clone(), ty.substitute(arguments)));
+        let [generics, associated] = [&self.generics, &self.associated].map(|named| {
+            named.iter().map(|(name, ty)| (name.clone(), ty.substitute(arguments))).collect()
+        });
         let self_ty = self.self_ty.as_ref().map(|ty| ty.substitute(arguments));
-        Self { generics: generics.collect(), self_ty, ..self.clone() }
+        Self { generics, associated, self_ty, ..self.clone() }
     }
 }
 

@@ -83,9 +83,6 @@ impl Toggle {
 /// A slider.
 #[external(name = "UnityEngine.UI.Slider", extends = Selectable)]
 pub struct Slider {
-    /// Its value at first.
-    #[inspector]
-    value: f32,
     /// Its least value.
     #[inspector]
     min_value: f32,
@@ -96,6 +93,9 @@ pub struct Slider {
     /// Whether it stops at whole numbers only.
     #[inspector]
     whole_numbers: bool,
+    /// Its value at first. It is set after its range, since Unity clamps it.
+    #[inspector]
+    value: f32,
     /// Called when its value changes, whether a player or code changes it.
     #[inspector]
     on_value_changed: Vec<Callback>,
