@@ -4,14 +4,21 @@
 //! `cargo test` shares the work. rustc then links a `main` of a few lines against what cargo made.
 
 use cargo_metadata::Message;
+use sanuki_core::job::Job;
 use sanuki_schema::Schema;
 use sanuki_source::Failure;
 use sanuki_source::{CrateId, Project};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 use std::{env, fs};
+
+const INTERRUPTED: i32 = 130;
+#[cfg(windows)]
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 pub struct Harness {
     program: PathBuf,
@@ -32,16 +39,49 @@ impl Harness {
         Ok(harness)
     }
 
-    pub fn command(&self, name: &str) -> Command {
+    fn command(&self, job: &Job) -> Result<Command, Failure> {
+        let job = serde_json::to_string(job).map_err(|error| Failure::new(error.to_string()))?;
         let mut command = Command::new(&self.program);
-        command.arg(name).stdin(Stdio::null());
-        command
+        command.arg(job).stdin(Stdio::null());
+        Ok(command)
+    }
+
+    pub fn run(&self, job: &Job) -> Result<(), Failure> {
+        conclude(self.command(job)?.status())
+    }
+
+    /// Ctrl-C closes the program's stdin, so that it can finish. A second one kills it.
+    pub fn run_until_interrupted(&self, job: &Job) -> Result<(), Failure> {
+        let mut command = self.command(job)?;
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            CREATE_NEW_PROCESS_GROUP,
+        );
+        let mut child =
+            command.stdin(Stdio::piped()).spawn().map_err(cannot("run the compiled world"))?;
+        let (sender, interrupts) = mpsc::channel();
+        ctrlc::set_handler(move || _ = sender.send(()))
+            .map_err(|error| Failure::new(format!("cannot listen for Ctrl-C: {error}")))?;
+        loop {
+            if let Some(status) = child.try_wait().transpose() {
+                return conclude(status);
+            }
+            if interrupts.recv_timeout(Duration::from_millis(10)).is_ok()
+                && child.stdin.take().is_none()
+            {
+                _ = child.kill();
+                process::exit(INTERRUPTED);
+            }
+        }
     }
 
     fn compare_tables(&self, parsed: &Schema) -> Result<(), Failure> {
         const SHOWN: usize = 10;
         let output = self
-            .command("facts")
+            .command(&Job::Facts)?
             .stderr(Stdio::inherit())
             .output()
             .map_err(cannot("run the compiled world"))?;
@@ -67,6 +107,19 @@ impl Harness {
             format!("the compiled world's classes differ from those in its source{differences}"),
             "sanuki reads source without expanding macros; write each class and its `#[methods]` directly in a module",
         ))
+    }
+}
+
+fn conclude(status: io::Result<ExitStatus>) -> Result<(), Failure> {
+    let status = status.map_err(cannot("run the compiled world"))?;
+    match status.code() {
+        Some(0) => Ok(()),
+        Some(1) => Err(Failure::REPORTED),
+        Some(INTERRUPTED) => process::exit(INTERRUPTED),
+        _ => Err(Failure::with_help(
+            format!("the world crashed ({status}); the same options will crash it again"),
+            "look for a function that recurses without end, or for a list that grows without end",
+        )),
     }
 }
 
@@ -140,8 +193,7 @@ fn link(project: &Project, built: &Built) -> Result<PathBuf, Failure> {
     }
     source += "fn main() -> std::process::ExitCode { sanuki::__private::harness() }\n";
 
-    let folder =
-        project.target_folder().join("sanuki").join(project.package(project.world).name.as_str());
+    let folder = crate::world::work_folder(project);
     let program = folder.join("world").with_extension(env::consts::EXE_EXTENSION);
     let stamp = folder.join("linked-from");
     let inputs = format!(

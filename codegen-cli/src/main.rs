@@ -32,6 +32,8 @@ enum Command {
     Gen(commands::Gen),
     /// Play a world on simulated clients, and print their logs and traffic
     Run(commands::Run),
+    /// Search for a schedule on which a world goes wrong, and tell its story
+    Explore(commands::Explore),
     /// Translate a world to an UdonSharp package
     Export(commands::Export),
     /// Check that the exported C# does what the simulator did (needs the .NET SDK)
@@ -50,6 +52,7 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Run(command) => command.run(),
+        Command::Explore(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Tsmp(command) => command.run(),

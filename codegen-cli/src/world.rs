@@ -17,6 +17,11 @@ pub fn file_path(project: &Project) -> PathBuf {
     project.folder.join("world.toml")
 }
 
+/// Where the compiled world and the findings go.
+pub fn work_folder(project: &Project) -> PathBuf {
+    project.target_folder().join("sanuki").join(project.package(project.world).name.as_str())
+}
+
 impl World {
     /// Reads the classes and `world.toml`, and reports the mistakes in both together.
     pub fn read(project: &Rc<Project>) -> Result<Self, Failure> {

@@ -128,6 +128,7 @@ fn the_constructs_pass_and_each_planted_fault_is_caught() {
         let text = world.read(&path);
         assert!(text.contains(right), "{right} is not in {text}");
         world.write(&path, &text.replacen(right, planted, 1));
+        println!("planted `{planted}` in {script}");
         let error = check().failure();
         assert!(error.contains(finding), "{planted}: {error}");
         assert!(script.starts_with("Editor") || error.contains("--> src/lib.rs:"), "{error}");

@@ -1,15 +1,20 @@
 //! The binding tables. The JSON form is a file that users keep, so these field names are a format.
 
+mod compatibility;
 mod rust;
 mod text;
 mod tsmp;
 
+pub use compatibility::{Build, Changes};
+
 use crate::output::MARK;
 use sanuki_core::ComponentId;
 use sanuki_core::wiring::{ROOT_PATH, Wiring};
-use sanuki_schema::{ClassId, ClassKind, Schema};
+use sanuki_schema::{ClassId, ClassKind, FieldTable, Schema, Source};
+use sanuki_source::Sources;
 use serde::Serialize;
 use std::collections::BTreeSet;
+use syn::ext::IdentExt;
 
 const FORMAT: u32 = 1;
 
@@ -17,6 +22,7 @@ const FORMAT: u32 = 1;
 pub struct Bindings<'a> {
     format: u32,
     note: &'static str,
+    package: &'a str,
     classes: Vec<Class<'a>>,
     pools: Vec<Pool<'a>>,
     slots: Vec<Slot<'a>>,
@@ -32,12 +38,15 @@ struct Class<'a> {
     module: &'a str,
     extends: Option<&'a str>,
     sync: &'static str,
-    synced: Vec<Synced<'a>>,
+    synced: Vec<Field<'a>>,
     network_callables: Vec<Callable<'a>>,
+    inspector: Vec<Field<'a>>,
+    /// Its own public handlers, which a scene may call by name.
+    handlers: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Synced<'a> {
+struct Field<'a> {
     name: &'a str,
     #[serde(rename = "type")]
     ty: String,
@@ -74,12 +83,17 @@ struct Slot<'a> {
 struct NetworkId<'a> {
     object: &'a str,
     id: u32,
-    /// The behaviours on the object, in order.
-    classes: Vec<&'a str>,
+    /// The behaviours on the object, in order. One whose name another class has too is given by its path.
+    classes: Vec<String>,
 }
 
 impl<'a> Bindings<'a> {
-    pub fn new(schema: &'a Schema, wiring: &'a Wiring) -> Self {
+    pub fn new(package: &'a str, sources: &'a Sources, wiring: &'a Wiring) -> Self {
+        let schema = &sources.schema;
+        let listed = listed_classes(schema, wiring);
+        let namesakes =
+            listed.windows(2).filter(|pair| schema[pair[0]].name == schema[pair[1]].name);
+        let shared_names: BTreeSet<&str> = namesakes.map(|pair| &*schema[pair[0]].name).collect();
         let placed = |id: ComponentId| {
             let component = &wiring.components[id.index()];
             Placed {
@@ -108,7 +122,13 @@ impl<'a> Bindings<'a> {
                     .map(|id| &schema[wiring.components[id as usize].class]);
                 let classes = tables
                     .filter(|table| table.kind == ClassKind::Behaviour)
-                    .map(|table| table.name.as_str())
+                    .map(|table| {
+                        if shared_names.contains(&*table.name) {
+                            table.path()
+                        } else {
+                            table.name.clone()
+                        }
+                    })
                     .collect();
                 Some(NetworkId { object: &object.path, id: object.network_id?, classes })
             })
@@ -118,10 +138,8 @@ impl<'a> Bindings<'a> {
         Self {
             format: FORMAT,
             note: MARK,
-            classes: listed_classes(schema, wiring)
-                .into_iter()
-                .map(|id| Class::new(schema, id))
-                .collect(),
+            package,
+            classes: listed.iter().map(|&id| Class::new(sources, id)).collect(),
             pools: pools.collect(),
             start_order: wiring.start_order.iter().map(|&id| placed(id)).collect(),
             slots,
@@ -153,10 +171,23 @@ fn listed_classes(schema: &Schema, wiring: &Wiring) -> Vec<ClassId> {
 }
 
 impl<'a> Class<'a> {
-    fn new(schema: &'a Schema, id: ClassId) -> Self {
+    fn new(sources: &'a Sources, id: ClassId) -> Self {
+        let schema = &sources.schema;
         let (table, lineage) = (&schema[id], schema.lineage(id));
-        let synced =
-            lineage.iter().flat_map(|&level| &schema[level].fields).filter(|field| field.synced);
+        let fields = |is_listed: fn(&FieldTable) -> bool| {
+            let all = lineage.iter().flat_map(|&level| &schema[level].fields);
+            let listed = all.filter(|field| is_listed(field));
+            listed.map(|field| Field { name: &field.name, ty: field.ty.spelling(schema) }).collect()
+        };
+        let declared = sources.declaration(id).methods.iter().flat_map(|(block, _)| &block.methods);
+        let public: BTreeSet<String> = declared
+            .filter(|method| matches!(method.function.vis, syn::Visibility::Public(_)))
+            .map(|method| method.function.sig.ident.unraw().to_string())
+            .collect();
+        let handlers = table
+            .methods
+            .iter()
+            .filter(|method| method.is_handler() && public.contains(&method.name));
         let callables =
             lineage.iter().flat_map(|&level| &schema[level].methods).filter_map(|method| {
                 let callable = method.callable.as_ref()?;
@@ -171,9 +202,9 @@ impl<'a> Class<'a> {
             module: &table.module,
             extends: table.base.map(|base| schema[base].name.as_str()),
             sync: table.sync.name(),
-            synced: synced
-                .map(|field| Synced { name: &field.name, ty: field.ty.spelling(schema) })
-                .collect(),
+            synced: fields(|field| field.synced),
+            inspector: fields(|field| field.source == Source::Inspector),
+            handlers: handlers.map(|method| &*method.name).collect(),
             network_callables: callables.collect(),
         }
     }

@@ -1,7 +1,7 @@
 //! The binding tables as Rust constants that need no crate.
 
 use super::tsmp::Row;
-use super::{Bindings, Callable, Class, NetworkId, Placed, Pool, Slot, Synced};
+use super::{Bindings, Callable, Class, Field, NetworkId, Placed, Pool, Slot};
 use crate::output::MARK;
 use proc_macro2::Literal;
 use quote::quote;
@@ -29,7 +29,7 @@ impl Bindings<'_> {
             quote!((#object, #id))
         });
         let synced = self.classes.iter().flat_map(|Class { name: class, synced, .. }| {
-            synced.iter().map(move |Synced { name, ty }| quote!((#class, #name, #ty)))
+            synced.iter().map(move |Field { name, ty }| quote!((#class, #name, #ty)))
         });
         let callables =
             self.classes.iter().flat_map(|Class { name: class, network_callables, .. }| {

@@ -47,8 +47,9 @@ impl Gen {
                 output::write(&shadows(&sources)?, out.as_deref())
             }
             Self::Bindings { common: Common { folder, out }, format } => {
-                let world = World::read(&folder.open()?)?;
-                let bindings = Bindings::new(&world.sources.schema, &world.wiring);
+                let project = folder.open()?;
+                let (world, name) = (World::read(&project)?, &project.package(project.world).name);
+                let bindings = Bindings::new(name, &world.sources, &world.wiring);
                 let text = match format {
                     Format::Json => bindings.to_json(),
                     Format::Rust => bindings.to_rust(),

@@ -1,4 +1,5 @@
 mod check;
+mod explore;
 mod export;
 mod generate;
 mod new;
@@ -6,6 +7,7 @@ mod run;
 mod verify;
 
 pub use check::Check;
+pub use explore::Explore;
 pub use export::Export;
 pub use generate::Gen;
 pub use new::New;

@@ -1,9 +1,13 @@
 use super::Folder;
 use crate::harness::Harness;
+use crate::output;
 use crate::world::{self, World};
 use clap::value_parser;
+use sanuki_core::job::{Job, Schedule};
 use sanuki_schema::limits::MAX_PLAYERS;
 use sanuki_source::Failure;
+use std::path::PathBuf;
+use std::{fs, process};
 
 const LONGEST_RUN_SECONDS: u64 = 7 * 24 * 60 * 60;
 
@@ -23,27 +27,31 @@ pub struct Run {
     /// Have the players use whatever is usable
     #[arg(long)]
     bots: bool,
+    /// Play a schedule that `sanuki explore` saved, and fail if it still goes wrong
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["players", "seconds", "seed", "bots"])]
+    replay: Option<PathBuf>,
+    /// Write the run as a page of HTML
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
 }
 
 impl Run {
     pub fn run(self) -> Result<(), Failure> {
         let project = self.folder.open()?;
         let harness = Harness::build(&project, &World::read(&project)?.sources.schema)?;
-        let mut command = harness.command("run");
-        command
-            .arg(world::file_path(&project))
-            .args([self.players, self.seconds, self.seed].map(|number| number.to_string()));
-        command.args(self.bots.then_some("bots"));
-        let status = command
-            .status()
-            .map_err(|error| Failure::new(format!("cannot run the compiled world: {error}")))?;
-        match status.code() {
-            Some(0) => Ok(()),
-            Some(1) => Err(Failure::REPORTED),
-            _ => Err(Failure::with_help(
-                format!("the world crashed with seed {} ({status})", self.seed),
-                "look for a function that recurses without end, or for a list that grows without end",
-            )),
+        let Self { players, seconds, seed, bots: has_bots, .. } = self;
+        let schedule = self
+            .replay
+            .map_or(Schedule::Seeded { players, seconds, seed, has_bots }, Schedule::Replay);
+        let draft = world::work_folder(&project).join(format!("report-{}.html", process::id()));
+        let report = self.report.as_ref().map(|_| draft.clone());
+        let outcome =
+            harness.run(&Job::Run { world: world::file_path(&project), schedule, report });
+        // A run that ends in a fault has a report too.
+        if let (Some(path), Ok(page)) = (&self.report, fs::read_to_string(&draft)) {
+            _ = fs::remove_file(draft);
+            output::write(&page, Some(path))?;
         }
+        outcome
     }
 }

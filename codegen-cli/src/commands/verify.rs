@@ -3,6 +3,7 @@ use crate::harness::Harness;
 use crate::verifier::Verifier;
 use crate::world::{self, World};
 use clap::value_parser;
+use sanuki_core::job::Job;
 use sanuki_export::{Evidence, Export};
 use sanuki_source::Failure;
 use std::path::{Path, PathBuf};
@@ -44,11 +45,9 @@ impl Verify {
         let folder = tempfile::tempdir()
             .map_err(|error| Failure::new(format!("cannot make a temporary folder: {error}")))?;
         self.lay_out(evidence, folder.path())?;
-        let mut record = harness.command("tape");
-        record
-            .arg(world::file_path(&project))
-            .args([self.runs, self.seconds, self.seed].map(|number| number.to_string()));
-        finish(record.arg(folder.path().join("tapes")), "the world")?;
+        let Self { runs, seconds, seed, .. } = self;
+        let (world, tapes) = (world::file_path(&project), folder.path().join("tapes"));
+        harness.run(&Job::Tape { world, runs, seconds, seed, folder: tapes })?;
         finish(
             verifier.command(folder.path())?.args(self.costs.then_some("--costs")),
             "the verifier",

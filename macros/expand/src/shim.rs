@@ -133,12 +133,10 @@ impl<'a> Shim<'a> {
     }
 
     pub(crate) fn public_attrs(&self) -> TokenStream {
-        let attrs = self
-            .method
-            .function
-            .attrs
-            .iter()
-            .filter(|attr| is_for_callers(attr) || attr.path().is_ident("allow"));
+        let attrs = self.method.function.attrs.iter().filter(|attr| {
+            is_for_callers(attr)
+                || ["allow", "track_caller"].iter().any(|name| attr.path().is_ident(name))
+        });
         let track_caller = self.track_caller();
         quote!(#(#attrs)* #track_caller)
     }

@@ -14,6 +14,8 @@ mod diagnostic;
 mod effects;
 mod field;
 mod inheritance;
+#[doc(hidden)]
+pub mod job;
 mod link;
 mod method;
 mod registry;

@@ -41,6 +41,7 @@ pub struct Callable<C, A> {
     pub(crate) id: MethodId,
     pub(crate) pack: fn(A) -> Arc<dyn Payload>,
     pub(crate) types: fn(&ClassIds) -> Vec<Type>,
+    pub(crate) assemble: Assemble,
     class: PhantomData<fn() -> C>,
 }
 
@@ -54,6 +55,7 @@ impl<C: Class, A> Callable<C, A> {
             id: MethodId::of::<C>(index),
             pack: Checked::pack,
             types: Checked::types,
+            assemble: Checked::assemble,
             class: PhantomData,
         }
     }
@@ -237,6 +239,9 @@ pub trait Payload: Any + Send + Sync {
     fn values(&self) -> Vec<Value>;
 }
 
+/// Makes a callable's arguments of values that have its parameters' types.
+pub(crate) type Assemble = fn(&[Value]) -> Arc<dyn Payload>;
+
 /// A tuple of up to eight syncable values.
 pub trait Arguments {
     /// `Self`. Naming it apart keeps a wrong parameter type to one error, at the method.
@@ -247,6 +252,9 @@ pub trait Arguments {
 
     #[doc(hidden)]
     fn types(classes: &ClassIds) -> Vec<Type>;
+
+    #[doc(hidden)]
+    fn assemble(values: &[Value]) -> Arc<dyn Payload>;
 }
 
 macro_rules! tuples {
@@ -260,6 +268,10 @@ macro_rules! tuples {
 
             fn types(_classes: &ClassIds) -> Vec<Type> {
                 vec![$($param::ty(_classes)),*]
+            }
+
+            fn assemble(_values: &[Value]) -> Arc<dyn Payload> {
+                Arc::new(($($param::from_value(&_values[$index]),)*))
             }
         }
 

@@ -1,7 +1,7 @@
 //! The classes linked into this program, with the tables that the macros generated for them.
 
 use crate::class::State;
-use crate::method::MethodId;
+use crate::method::{Assemble, MethodId};
 use crate::shadow::MutSelf;
 use crate::{Callable, Class};
 use sanuki_schema::{self as tables, ClassId, ClassTable, FieldTable, MethodTable, Schema};
@@ -57,6 +57,7 @@ struct Level {
     hooks: Vec<Vec<Hook>>,
     /// The change callback of each marked field.
     on_change: Vec<Option<MethodId>>,
+    callables: Vec<(MethodId, Assemble)>,
 }
 
 /// Collects what a `#[methods]` block declares.
@@ -85,6 +86,7 @@ impl Declaration<'_> {
 
     /// Declares a network callable.
     pub fn callable<C, A>(&mut self, name: &str, method: Callable<C, A>, rate: u8) {
+        self.level.callables.push((method.id, method.assemble));
         let callable = tables::Callable { rate, params: (method.types)(self.classes) };
         self.methods.push(MethodTable {
             name: name.to_owned(),
@@ -135,6 +137,7 @@ fn declare<C: Class>(classes: &ClassIds, levels: &[Level]) -> (ClassTable, Level
         dispatch: |_, _, _| {},
         hooks,
         on_change,
+        callables: Vec::new(),
     };
     let mut declaration =
         Declaration { classes, methods: Vec::new(), overrides: Vec::new(), level };
@@ -202,6 +205,16 @@ impl ClassInfo {
     /// The table entry of one of the class's methods.
     pub fn method(&self, method: MethodId) -> &'static MethodTable {
         &schema()[self.lineage[usize::from(method.level)].0].methods[usize::from(method.index)]
+    }
+
+    /// The class's network callables, the base's first.
+    pub fn callables(&self) -> impl Iterator<Item = MethodId> {
+        self.lineage.iter().flat_map(|(_, level)| &level.callables).map(|(method, _)| *method)
+    }
+
+    pub(crate) fn assembler(&self, method: MethodId) -> Option<Assemble> {
+        let callables = &self.lineage[usize::from(method.level)].1.callables;
+        callables.iter().find(|(own, _)| *own == method).map(|(_, assemble)| *assemble)
     }
 
     /// The stand-in for the C# method with this name, if it takes nothing and is not the engine's.

@@ -108,6 +108,14 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
 }
 
 impl Client {
+    /// Sends a network callable that no behaviour asked for, as a modified client can. The values
+    /// must have its parameters' types.
+    pub fn forge(&mut self, target: Target, callback: Callback, arguments: &[Value]) {
+        if let Some(assemble) = self.scene[callback.component].class.assembler(callback.method) {
+            self.send(target, callback, assemble(arguments));
+        }
+    }
+
     /// Tapes a call of a member that takes a method's name.
     #[inline]
     #[track_caller]

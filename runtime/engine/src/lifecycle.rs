@@ -137,6 +137,7 @@ pub fn adopt_owner(client: &mut Client, object: ObjectId, owner: PlayerId) {
     }
 }
 
+#[track_caller]
 pub(crate) fn set_owner(client: &mut Client, object: ObjectId, to: PlayerId) {
     // An object made while running is on no other client, and has no owner to change.
     let Some(&from) = client.session.owners.get(object.index()) else { return };

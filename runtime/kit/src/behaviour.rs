@@ -101,6 +101,7 @@ impl Behaviour {
 
     /// Claims the behaviour's object. The claim holds here at once; a rival's may still prevail.
     #[doc(alias = "SetOwner")]
+    #[track_caller]
     pub fn take_ownership(&mut self) {
         self.set_owner(self.local_player(), self.game_object());
     }

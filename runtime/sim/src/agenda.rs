@@ -36,6 +36,10 @@ impl<T> Agenda<T> {
         self.entries.is_empty()
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     /// When the first item is due.
     #[inline]
     pub(crate) fn next_time(&self) -> Micros {

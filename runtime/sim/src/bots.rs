@@ -8,7 +8,7 @@ use sanuki_engine::{GameObject, Slider, UrlInputField};
 
 /// From a double press to a long think.
 const PAUSE: Span = Span::ms(50, 3_000);
-const TEXTS: [&str; 5] = ["hello", "", "42", "-1", "こんにちは <b>world</b>"];
+pub(crate) const TEXTS: [&str; 5] = ["hello", "", "42", "-1", "こんにちは <b>world</b>"];
 const URLS: [&str; 3] = ["https://example.com/a.mp4", "https://example.com/b.mp4", ""];
 const SLIDER_STOPS: u64 = 20;
 
@@ -44,7 +44,10 @@ impl Sim {
             if !usable.is_empty() {
                 let (object, action) =
                     usable.swap_remove(self.cx.dice.index(Point::BotAction, usable.len()));
-                let action = self.fill_in(seat, object, action);
+                let dice = &mut self.cx.dice;
+                let action = fill_in(&self.nodes[seat].client, object, action, |options| {
+                    dice.pick(Point::BotValue, options)
+                });
                 let player = Link::from_id(self.nodes[seat].id.0);
                 self.perform(player, Link::<GameObject>::from_id(object.0), action)
                     .expect("it was usable a moment ago");
@@ -52,30 +55,31 @@ impl Sim {
         }
         self.book_bot(seat);
     }
+}
 
-    /// Chooses the value to slide to, or the text to type.
-    fn fill_in(&mut self, seat: Seat, object: ObjectId, action: Action) -> Action {
-        let (client, dice) = (&self.nodes[seat].client, &mut self.cx.dice);
-        match (action, client.scene.find_on::<Slider>(object)) {
-            (Action::Slide(_), Some(slider)) => {
-                let (least, most) =
-                    (client.open(slider).min_value(), client.open(slider).max_value());
-                Action::Slide(
-                    least
-                        + (most - least) * dice.pick(Point::BotValue, SLIDER_STOPS + 1) as f32
-                            / SLIDER_STOPS as f32,
-                )
-            }
-            (Action::Type(_), _) => {
-                let texts: &[&str] = if client.scene.find_on::<UrlInputField>(object).is_some() {
-                    &URLS
-                } else {
-                    &TEXTS
-                };
-                Action::Type(texts[dice.index(Point::BotValue, texts.len())].to_owned())
-            }
-            (action, _) => action,
+/// Chooses the value to slide to, or the text to type.
+pub(crate) fn fill_in(
+    client: &Client,
+    object: ObjectId,
+    action: Action,
+    pick: impl FnOnce(u64) -> u64,
+) -> Action {
+    match (action, client.scene.find_on::<Slider>(object)) {
+        (Action::Slide(_), Some(slider)) => {
+            let (least, most) = (client.open(slider).min_value(), client.open(slider).max_value());
+            Action::Slide(
+                least + (most - least) * pick(SLIDER_STOPS + 1) as f32 / SLIDER_STOPS as f32,
+            )
         }
+        (Action::Type(_), _) => {
+            let texts: &[&str] = if client.scene.find_on::<UrlInputField>(object).is_some() {
+                &URLS
+            } else {
+                &TEXTS
+            };
+            Action::Type(texts[pick(texts.len() as u64) as usize].to_owned())
+        }
+        (action, _) => action,
     }
 }
 
@@ -86,7 +90,7 @@ pub(crate) struct Bots {
     generation: u32,
 }
 
-fn usable(client: &Client) -> Vec<(ObjectId, Action)> {
+pub(crate) fn usable(client: &Client) -> Vec<(ObjectId, Action)> {
     use Action::*;
     let actions = [Interact, Press, Slide(0.0), Type(String::new()), Grab, Use, Drop, Enter, Exit];
     let active = client.scene.objects().filter(|&object| client.scene[object].active);

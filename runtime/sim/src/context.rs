@@ -1,5 +1,6 @@
 use crate::agenda::Agenda;
 use crate::choice::Dice;
+use crate::explore::Moment;
 use crate::layout::Layout;
 use crate::message::{Due, Seat};
 use crate::record::Record;
@@ -26,6 +27,8 @@ pub(crate) struct Context {
     pub(crate) pictures_sent: u64,
     pub(crate) picture_shown: u64,
     pub(crate) record: Record,
+    /// On whose client each kind of moment last came, since this was cleared.
+    pub(crate) moments: [Option<PlayerId>; Moment::ALL.len()],
 }
 
 impl Context {
@@ -66,7 +69,23 @@ impl Context {
                 time: Duration::from_micros(self.now),
                 player: Link::from_id(player.0),
                 what: what(&self.world),
+                cause: None,
+                bytes: 0,
             });
         }
+    }
+
+    /// Adds to the step that has just been traced, and gives its position.
+    #[inline]
+    pub(crate) fn annotate(&mut self, change: impl FnOnce(&mut Step)) -> usize {
+        let Some(steps) = &mut self.record.trace else { return 0 };
+        steps.last_mut().map(change);
+        steps.len() - 1
+    }
+
+    /// Notes one of the moments that a search aims at.
+    #[inline]
+    pub(crate) fn mark(&mut self, moment: Moment, player: PlayerId) {
+        self.moments[moment as usize] = Some(player);
     }
 }

@@ -23,6 +23,8 @@ pub enum Lane {
 pub(crate) struct Event {
     pub(crate) sender: PlayerId,
     pub(crate) call: Outgoing,
+    /// The position of its sending in the trace.
+    pub(crate) step: usize,
 }
 
 /// Tells one claim from the others.
@@ -119,6 +121,11 @@ pub(crate) enum RelayDue {
 }
 
 impl Due {
+    /// Whether it is a departure that the relay has yet to learn of.
+    pub(crate) fn is_departure(&self) -> bool {
+        matches!(self, Self::Relay(RelayDue::Message { message: Up::Leave, .. }))
+    }
+
     pub(crate) fn is_routine(&self) -> bool {
         match self {
             Self::Relay(RelayDue::Message { message: Up::Snapshot(snapshot), .. }) => {

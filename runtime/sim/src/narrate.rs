@@ -8,13 +8,13 @@ impl Sim {
     /// The trace as text, a line for each step, for a failing test to print.
     #[track_caller]
     pub fn narrate(&self) -> String {
-        let line = |Step { time, player, what }: &Step| {
+        let line = |Step { time, player, what, .. }: &Step| {
             format!("{:8.3} {} {}\n", time.as_secs_f64(), self.name(*player), self.tell(what))
         };
         self.trace().iter().map(line).collect()
     }
 
-    fn tell(&self, what: &Happening) -> String {
+    pub(crate) fn tell(&self, what: &Happening) -> String {
         use Happening::*;
         match what {
             Admitted => "was admitted".to_owned(),
@@ -49,6 +49,17 @@ impl Sim {
             Acted { object, action } => format!("used {object:?}: {action}"),
             Effect { receiver, member, arguments } => {
                 format!("called {member}({}) of {receiver}", arguments.join(", "))
+            }
+            Asked { object, what, place } => {
+                let wish = match what {
+                    crate::Asked::Event(method) => format!("to send {method} on {object:?}"),
+                    crate::Asked::Snapshot => format!("for a snapshot of {object:?}"),
+                    crate::Asked::Transfer(to) => format!("that {} own {object:?}", self.name(*to)),
+                };
+                format!("asked {wish} ({}:{})", place.file(), place.line())
+            }
+            Changed { object, field, value, .. } => {
+                format!("now had {field} = {value} on {object:?}")
             }
             Logged(Level::Info, text) => format!("logged {text:?}"),
             Logged(Level::Warning, text) => format!("logged the warning {text:?}"),

@@ -1,6 +1,6 @@
 //! What a test can read. None of it lets time pass.
 
-use crate::{LogLine, Presence, Quirk, Sim, Step, Traffic, snapshot};
+use crate::{LogLine, Presence, Quirk, Sim, Step, Traffic};
 use sanuki_core::{Class, ComponentId, Fault, Link, ObjectId, ShadowRef};
 use sanuki_engine::Player;
 use std::time::Duration;
@@ -116,45 +116,6 @@ impl Sim {
     /// Each owner and synced field on which two awake clients differ, in words. An object that is
     /// inactive on a client is left out of its fields.
     pub fn disagreements(&mut self) -> Vec<String> {
-        let world = &self.cx.world;
-        let mut awake: Vec<_> =
-            self.nodes.iter_mut().filter(|node| node.presence == Presence::Awake).collect();
-        let mut found = Vec::new();
-        for object in world.template().scene.objects() {
-            let path = world.path(object);
-            for pair in awake.windows(2) {
-                let [first, second] =
-                    [&pair[0], &pair[1]].map(|node| node.client.session.owner(object).0);
-                if first != second {
-                    found.push(format!(
-                        "\"{path}\" belongs to player {first} for {} and to player {second} for {}",
-                        pair[0].name, pair[1].name
-                    ));
-                }
-            }
-
-            let scene = &world.template().scene;
-            let fields = || {
-                scene
-                    .components_on(object)
-                    .flat_map(|component| scene[component].class.synced_fields())
-            };
-            let active = awake.iter_mut().filter(|node| node.client.scene[object].active);
-            let copies: Vec<_> = active
-                .map(|node| (snapshot::capture(&mut node.client, object).0, &node.name))
-                .collect();
-            for [(ours, us), (theirs, them)] in copies.array_windows() {
-                let differing = fields()
-                    .zip(ours.iter().zip(theirs))
-                    .filter(|(_, (ours, theirs))| ours != theirs);
-                found.extend(differing.map(|(field, (ours, theirs))| {
-                    format!(
-                        "`{}` on \"{path}\" is {ours} for {us} and {theirs} for {them}",
-                        field.table.name
-                    )
-                }));
-            }
-        }
-        found
+        self.differences().iter().map(|difference| self.explain(difference)).collect()
     }
 }

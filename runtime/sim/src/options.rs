@@ -6,6 +6,7 @@ pub struct Options {
     pub(crate) chooser: Box<dyn Chooser>,
     pub(crate) profile: Profile,
     pub(crate) keeps_trace: bool,
+    pub(crate) is_detailed: bool,
     pub(crate) tolerates_faults: bool,
     pub(crate) instance_owner: Option<String>,
 }
@@ -28,6 +29,7 @@ impl Options {
             chooser: Box::new(chooser),
             profile: Profile::typical(),
             keeps_trace: true,
+            is_detailed: false,
             tolerates_faults: false,
             instance_owner: None,
         }
@@ -51,7 +53,13 @@ impl Options {
 
     /// Keeps no trace, which a long run has no room for.
     pub fn without_trace(self) -> Self {
-        Self { keeps_trace: false, ..self }
+        Self { keeps_trace: false, is_detailed: false, ..self }
+    }
+
+    /// Also traces each request, with its line, and each change of a field, as a
+    /// [report](crate::Sim::report) shows them. It reads every field after every frame, so it is slow.
+    pub fn detailed(self) -> Self {
+        Self { keeps_trace: true, is_detailed: true, ..self }
     }
 
     /// Goes on after a fault, as VRChat does. Otherwise the first one panics, and so fails the test.

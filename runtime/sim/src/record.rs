@@ -1,13 +1,19 @@
 //! What a run leaves behind to be read.
 
+use crate::details::Details;
 use sanuki_core::{Fault, Level, Value};
 use sanuki_engine::Player;
+use std::panic::Location;
 use std::time::Duration;
 
 pub(crate) struct Record {
     pub(crate) logs: Vec<LogLine>,
     pub(crate) faults: Vec<(Player, Duration, Fault)>,
     pub(crate) trace: Option<Vec<Step>>,
+    /// Present if the trace has requests and changes of fields too.
+    pub(crate) details: Option<Details>,
+    /// The first snapshot that could not be sent, in words.
+    pub(crate) failed_snapshot: Option<String>,
 }
 
 /// A line that a behaviour logged.
@@ -25,6 +31,7 @@ pub struct LogLine {
 
 /// One entry of the trace.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
     /// When.
     pub time: Duration,
@@ -32,6 +39,21 @@ pub struct Step {
     pub player: Player,
     /// What happened.
     pub what: Happening,
+    /// For an event or a snapshot that arrives, the position in the trace of its sending.
+    pub cause: Option<usize>,
+    /// For one that leaves, what it takes of the allowance.
+    pub bytes: u32,
+}
+
+/// What a behaviour can ask of the network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asked {
+    /// To send this method.
+    Event(&'static str),
+    /// To send a snapshot.
+    Snapshot,
+    /// To give the object to this player.
+    Transfer(Player),
 }
 
 /// Something that happened on one client. Objects are given by path.
@@ -124,6 +146,26 @@ pub enum Happening {
         member: &'static str,
         /// The arguments.
         arguments: Vec<String>,
+    },
+    /// One of its behaviours asked for something. Only a [detailed](crate::Options::detailed) trace has this.
+    Asked {
+        /// The object.
+        object: String,
+        /// What for.
+        what: Asked,
+        /// Where in the source.
+        place: &'static Location<'static>,
+    },
+    /// A field has a new value. Only a [detailed](crate::Options::detailed) trace has this.
+    Changed {
+        /// The object.
+        object: String,
+        /// The behaviour's class.
+        class: &'static str,
+        /// The field's name.
+        field: &'static str,
+        /// The value, in words.
+        value: String,
     },
     /// It logged a line.
     Logged(Level, String),

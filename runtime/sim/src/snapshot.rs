@@ -18,6 +18,8 @@ pub(crate) struct Snapshot {
     pub(crate) applied_before: u64,
     /// Its place among those that the relay has accepted for the object, from 1.
     pub(crate) version: u64,
+    /// The position of its sending in the trace.
+    pub(crate) step: usize,
 }
 
 /// The behaviours on an object that have synced fields.

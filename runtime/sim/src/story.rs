@@ -4,6 +4,7 @@ use crate::agenda::Agenda;
 use crate::bots::Bots;
 use crate::choice::Dice;
 use crate::context::Context;
+use crate::details::Details;
 use crate::layout::Layout;
 use crate::message::{Due, Seat};
 use crate::node::Node;
@@ -46,8 +47,15 @@ impl Sim {
     /// An empty instance.
     pub fn with(world: &World, options: Options) -> Self {
         warn_of_unchecked_build();
-        let Options { seed, chooser, profile, keeps_trace, tolerates_faults, instance_owner } =
-            options;
+        let Options {
+            seed,
+            chooser,
+            profile,
+            keeps_trace,
+            is_detailed,
+            tolerates_faults,
+            instance_owner,
+        } = options;
         let mut dice = Dice(chooser);
         let cx = Context {
             now: 0,
@@ -66,7 +74,10 @@ impl Sim {
                 logs: Vec::new(),
                 faults: Vec::new(),
                 trace: keeps_trace.then(Vec::new),
+                details: is_detailed.then(|| Details::new(world)),
+                failed_snapshot: None,
             },
+            moments: Default::default(),
         };
         Self {
             cx,
@@ -153,8 +164,13 @@ impl Sim {
     /// Puts a player's device to sleep, for as long as the profile says.
     #[track_caller]
     pub fn nap(&mut self, player: Player) {
-        self.suspend(player);
         let length = self.cx.dice.within(Point::Sleep, self.cx.profile.sleep);
+        self.nap_for(player, length);
+    }
+
+    #[track_caller]
+    pub(crate) fn nap_for(&mut self, player: Player, length: Micros) {
+        self.suspend(player);
         self.cx.agenda.add(self.cx.now + length, Due::Wake(self.seat(player), self.cx.now));
     }
 
@@ -232,8 +248,20 @@ impl Sim {
     /// If that has not happened in ten minutes.
     #[track_caller]
     pub fn settle(&mut self) {
-        const RECHECK: Micros = 20_000;
         let deadline = self.cx.now + PATIENCE;
+        self.cx.note_news();
+        while let Some(time) = self.next_chance_of_rest() {
+            assert!(
+                self.cx.now < deadline,
+                "the world is still busy after ten minutes; if it never rests, use `run_for`"
+            );
+            self.run_to(time, |_| false);
+        }
+    }
+
+    /// When to ask again, unless the world is at rest now.
+    pub(crate) fn next_chance_of_rest(&self) -> Option<Micros> {
+        const RECHECK: Micros = 20_000;
         // A continuous write is no news until it is captured.
         let uncaptured = self.cx.profile.continuous_period.most + self.cx.profile.hitch.most;
         let quiet = if self.cx.layout.continuous.is_empty() {
@@ -241,14 +269,8 @@ impl Sim {
         } else {
             QUIET.max(uncaptured + RECHECK)
         };
-        self.cx.note_news();
-        while self.cx.now < self.cx.last_news + quiet || !self.is_quiet() {
-            assert!(
-                self.cx.now < deadline,
-                "the world is still busy after ten minutes; if it never rests, use `run_for`"
-            );
-            self.run_to((self.cx.last_news + quiet).max(self.cx.now + RECHECK), |_| false);
-        }
+        let earliest = self.cx.last_news + quiet;
+        (self.cx.now < earliest || !self.is_quiet()).then(|| earliest.max(self.cx.now + RECHECK))
     }
 
     fn is_quiet(&self) -> bool {
@@ -258,7 +280,7 @@ impl Sim {
     }
 
     #[track_caller]
-    fn run_to(&mut self, end: Micros, mut done: impl FnMut(&mut Self) -> bool) -> bool {
+    pub(crate) fn run_to(&mut self, end: Micros, mut done: impl FnMut(&mut Self) -> bool) -> bool {
         while let Some((at, due)) = self.cx.agenda.take_due(end) {
             self.cx.now = at;
             if !due.is_routine() {
@@ -285,7 +307,7 @@ impl Sim {
     }
 
     /// A client's clock moves only in its frames, and a test may read it in between.
-    fn set_clocks(&mut self) {
+    pub(crate) fn set_clocks(&mut self) {
         self.nodes.iter_mut().for_each(|node| node.set_clock(self.cx.now));
     }
 

@@ -1,59 +1,60 @@
 //! The program that the CLI links against a world, to read its tables and to play it.
 
+mod explore;
 mod run;
 mod tape;
-mod watchdog;
 
 use sanuki_core::World;
-use sanuki_sim::secs;
-use std::env;
+use sanuki_core::job::Job;
+use sanuki_sim::{secs, watchdog};
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
+use std::{env, fmt};
 
-/// `facts`, `run WORLD_FILE PLAYERS SECONDS SEED [bots]` or `tape WORLD_FILE RUNS SECONDS SEED FOLDER`.
+/// Does the job that its argument describes.
 pub fn main() -> ExitCode {
-    let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let number = |position: usize| arguments.get(position)?.to_str()?.parse::<u64>().ok();
-    let mut out = BufWriter::new(io::stdout().lock());
-    let outcome = match (&arguments[..], number(2), number(3), number(4)) {
-        ([command], ..) if command == "facts" => {
-            watchdog::start("making the classes' initial values".to_owned());
-            sanuki_core::schema()
-                .facts()
-                .iter()
-                .try_for_each(|fact| writeln!(out, "{fact}"))
-                .map(|()| ExitCode::SUCCESS)
-        }
-        ([command, file, ..], Some(count), Some(seconds), Some(seed)) => {
-            watchdog::start(format!("seed {seed}"));
-            match (World::load(file), arguments.get(5)) {
-                (Err(mistakes), _) => Ok(fail(format_args!("{mistakes}"))),
-                (Ok(world), Some(folder)) if command == "tape" => {
-                    tape::record(&world, count, secs(seconds), seed, folder.as_ref())
-                        .map(|()| ExitCode::SUCCESS)
-                }
-                (Ok(world), bots) => {
-                    run::run(&world, count, secs(seconds), seed, bots.is_some(), &mut out)
-                }
-            }
-        }
-        _ => Ok(fail(format_args!(
-            "error: the `sanuki` command and the world's `sanuki` dependency are different versions"
-        ))),
+    let Some(job) = env::args().nth(1).and_then(|job| serde_json::from_str(&job).ok()) else {
+        return fail(
+            "error: the `sanuki` command and the world's `sanuki` dependency are different versions",
+        );
     };
-    match outcome.and_then(|status| out.flush().map(|()| status)) {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match perform(job, &mut out).and_then(|status| out.flush().map(|()| status)) {
         Ok(status) => status,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => fail(format_args!("error: cannot write the output: {error}")),
     }
 }
 
-fn fail(message: std::fmt::Arguments<'_>) -> ExitCode {
-    eprintln!("{message}");
-    ExitCode::FAILURE
+fn perform(job: Job, out: &mut dyn Write) -> io::Result<ExitCode> {
+    match job {
+        Job::Facts => {
+            watchdog::start("making the classes' initial values".to_owned());
+            let facts = sanuki_core::schema().facts();
+            facts.iter().try_for_each(|fact| writeln!(out, "{fact}")).map(|()| ExitCode::SUCCESS)
+        }
+        Job::Run { world, schedule, report } => {
+            with_world(&world, |world| run::run(world, &schedule, report.as_deref(), out))
+        }
+        Job::Tape { world, runs, seconds, seed, folder } => with_world(&world, |world| {
+            watchdog::start(format!("seed {seed}"));
+            tape::record(world, runs, secs(seconds), seed, &folder).map(|()| ExitCode::SUCCESS)
+        }),
+        Job::Explore { world, search, folder } => {
+            with_world(&world, |world| explore::explore(world, &search, &folder, out))
+        }
+    }
 }
 
-fn player_name(number: usize) -> String {
-    const NAMES: [&str; 8] = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"];
-    NAMES.get(number).map_or_else(|| format!("Player{}", number + 1), |&name| name.to_owned())
+fn with_world(
+    path: &Path,
+    work: impl FnOnce(&World) -> io::Result<ExitCode>,
+) -> io::Result<ExitCode> {
+    World::load(path).map_or_else(|mistakes| Ok(fail(mistakes)), |world| work(&world))
+}
+
+fn fail(message: impl fmt::Display) -> ExitCode {
+    eprintln!("{message}");
+    ExitCode::FAILURE
 }

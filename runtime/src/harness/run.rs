@@ -1,10 +1,14 @@
 //! `sanuki run`: plays a world, and prints its logs and traffic.
 
-use super::{fail, player_name, watchdog};
+use super::fail;
+use sanuki_core::job::Schedule;
 use sanuki_core::{Level, World};
 use sanuki_engine::Player;
-use sanuki_sim::{LogLine, Options, Sim, ms};
+use sanuki_sim::explore::{Replay, Scenario, player_name, printable};
+use sanuki_sim::{LogLine, Options, Sim, ms, secs, watchdog};
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -15,38 +19,82 @@ struct Run<'a> {
 
 pub(super) fn run(
     world: &World,
-    players: u64,
-    length: Duration,
-    seed: u64,
-    with_bots: bool,
+    schedule: &Schedule,
+    report: Option<&Path>,
     out: &mut dyn Write,
 ) -> io::Result<ExitCode> {
-    let mut run =
-        Run { sim: Sim::with(world, Options::seed(seed).without_trace().tolerate_faults()), out };
-    let gap = ms(1_000.min(4_000 / players)).min(length / 2 / players as u32);
-    run.sim.improvise_answers();
-    if with_bots {
-        run.sim.start_bots();
+    match *schedule {
+        Schedule::Replay(ref path) => replay(world, path, report, out),
+        Schedule::Seeded { players, seconds, seed, has_bots } => {
+            watchdog::start(format!("seed {seed}"));
+            let options = Options::seed(seed).tolerate_faults();
+            let options =
+                if report.is_some() { options.detailed() } else { options.without_trace() };
+            let mut run = Run { sim: Sim::with(world, options), out };
+            let admitted = run.play(players, secs(seconds), has_bots)?;
+            watchdog::pause();
+            let title = format!("{players} players for {seconds} s, from seed {seed}");
+            report.map_or(Ok(()), |path| fs::write(path, run.sim.report(&title)))?;
+            run.conclude(&admitted, seed)
+        }
     }
-    let mut admitted = Vec::new();
-    for number in 0..players as usize {
-        admitted.push(run.sim.admit(&player_name(number)));
-        run.play_to(gap * (number as u32 + 1))?;
-    }
-    run.play_to(length)?;
+}
 
+fn replay(
+    world: &World,
+    path: &Path,
+    report: Option<&Path>,
+    out: &mut dyn Write,
+) -> io::Result<ExitCode> {
+    watchdog::start("in the replay".to_owned());
+    let played = Replay::load(path).and_then(|replay| Scenario::new(world).play_back(&replay));
     watchdog::pause();
-    if let Some((player, time, fault)) = run.sim.faults().first() {
-        run.out.flush()?;
-        return Ok(fail(format_args!(
-            "error: fault on {}'s client, at {time:.3?} of seed {seed}\n{fault}",
-            run.sim.name(*player)
-        )));
+    let (sim, finding) = match played {
+        Ok(played) => played,
+        Err(error) => return Ok(fail(format_args!("error: {error}"))),
+    };
+    if let Some(path) = report {
+        let page = finding.as_ref().map(|finding| finding.report.clone());
+        fs::write(path, page.unwrap_or_else(|| sim.report("The replay passes")))?;
     }
-    run.summarise(&admitted, seed).map(|()| ExitCode::SUCCESS)
+    let mut run = Run { sim, out };
+    match finding {
+        Some(finding) => {
+            _ = write!(run.out, "{finding}");
+            Ok(ExitCode::FAILURE)
+        }
+        None => {
+            run.print_logs()?;
+            writeln!(run.out, "The replay passes.").map(|()| ExitCode::SUCCESS)
+        }
+    }
 }
 
 impl Run<'_> {
+    fn play(&mut self, players: u64, length: Duration, has_bots: bool) -> io::Result<Vec<Player>> {
+        let gap = ms(1_000.min(4_000 / players)).min(length / 2 / players as u32);
+        self.sim.improvise_answers();
+        if has_bots {
+            self.sim.start_bots();
+        }
+        let mut admitted = Vec::new();
+        for number in 0..players as usize {
+            admitted.push(self.sim.admit(&player_name(number)));
+            self.play_to(gap * (number as u32 + 1))?;
+        }
+        self.play_to(length).map(|()| admitted)
+    }
+
+    fn conclude(&mut self, players: &[Player], seed: u64) -> io::Result<ExitCode> {
+        let Some((player, time, fault)) = self.sim.faults().first() else {
+            return self.summarise(players, seed).map(|()| ExitCode::SUCCESS);
+        };
+        let name = self.sim.name(*player);
+        Ok(fail(format_args!(
+            "error: fault on {name}'s client, at {time:.3?} of seed {seed}\n{fault}"
+        )))
+    }
+
     /// Stops early at a fault.
     fn play_to(&mut self, end: Duration) -> io::Result<()> {
         while self.sim.now() < end && self.sim.faults().is_empty() {
@@ -55,23 +103,22 @@ impl Run<'_> {
                 !sim.log_lines().is_empty() || !sim.faults().is_empty()
             });
             watchdog::pause();
-            for LogLine { time, player, level, text } in self.sim.take_logs() {
-                let level = match level {
-                    Level::Info => "",
-                    Level::Warning => "warning: ",
-                    Level::Error => "error: ",
-                };
-                writeln!(
-                    self.out,
-                    "{:8.3} {:<4} {level}{}",
-                    time.as_secs_f64(),
-                    self.sim.name(player),
-                    one_line(&text)
-                )?;
-            }
-            self.out.flush()?;
+            self.print_logs()?;
         }
         Ok(())
+    }
+
+    fn print_logs(&mut self) -> io::Result<()> {
+        for LogLine { time, player, level, text } in self.sim.take_logs() {
+            let level = match level {
+                Level::Info => "",
+                Level::Warning => "warning: ",
+                Level::Error => "error: ",
+            };
+            let (time, name) = (time.as_secs_f64(), self.sim.name(player));
+            writeln!(self.out, "{time:8.3} {name:<4} {level}{}", printable(&text))?;
+        }
+        self.out.flush()
     }
 
     fn summarise(&mut self, players: &[Player], seed: u64) -> io::Result<()> {
@@ -97,16 +144,4 @@ impl Run<'_> {
         }
         Ok(())
     }
-}
-
-/// Keeps a line's text from breaking the line or steering the terminal.
-fn one_line(text: &str) -> String {
-    let is_special = |char: char| char.is_control() || matches!(char, '\u{2028}' | '\u{2029}');
-    text.chars()
-        .map(
-            |char| {
-                if is_special(char) { char.escape_default().to_string() } else { char.to_string() }
-            },
-        )
-        .collect()
 }

@@ -1,8 +1,8 @@
 //! Records runs for `sanuki verify`, with bots, joins, departures and sleeps.
 
-use super::{player_name, watchdog};
 use sanuki_core::{World, tape};
 use sanuki_sim::{Chooser, Options, Point, Presence, Seeded, Sim, ms};
+use sanuki_sim::{explore::player_name, watchdog};
 use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};

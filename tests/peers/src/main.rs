@@ -3,6 +3,7 @@
 mod backend;
 mod classes;
 mod cli;
+mod explore;
 mod export;
 mod macros;
 mod measure;
@@ -52,7 +53,7 @@ impl Arguments {
 }
 
 fn main() {
-    if cli::stand_in_for_cargo() {
+    if cli::stand_in_for_cargo() || explore::search_as_child() {
         return;
     }
     let arguments = Arguments::parse();
@@ -62,4 +63,5 @@ fn main() {
     macros::rows(&arguments);
     cli::rows(&arguments);
     export::rows(&arguments);
+    explore::rows(&arguments);
 }

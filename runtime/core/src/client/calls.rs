@@ -5,9 +5,10 @@
 use super::ComponentId;
 use crate::Class;
 use crate::tape::{self, Visit};
+use fnv::FnvHashMap;
 use sanuki_schema::ClassKind;
 use sanuki_schema::limits::{MAX_CALL_DEPTH, MAX_CALLS_PER_EVENT};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::{Deref, DerefMut};
 
 #[derive(Clone, Copy)]
@@ -24,6 +25,8 @@ struct Chain {
     calls: Cell<u32>,
     /// The depth at which the panic now unwinding began.
     broke_at: Cell<Option<usize>>,
+    /// Whether the methods that run are noted in `SEEN`.
+    takes_notes: Cell<bool>,
 }
 
 thread_local! {
@@ -33,8 +36,24 @@ thread_local! {
             depth: Cell::new(0),
             calls: Cell::new(0),
             broke_at: Cell::new(None),
+            takes_notes: Cell::new(false),
         }
     };
+    /// By address, which is quicker to hash than the name.
+    static SEEN: RefCell<FnvHashMap<usize, &'static str>> = RefCell::default();
+}
+
+/// Runs `work`, and gives the behaviour methods that it ran on this thread, as `Class::method`.
+pub fn methods_run_by<T>(work: impl FnOnce() -> T) -> (T, Vec<&'static str>) {
+    CHAIN.with(|chain| chain.takes_notes.set(true));
+    let result = work();
+    CHAIN.with(|chain| chain.takes_notes.set(false));
+    (result, SEEN.take().into_values().collect())
+}
+
+#[inline(never)]
+fn note(method: &'static str) {
+    SEEN.with_borrow_mut(|seen| seen.insert(method.as_ptr().addr(), method));
 }
 
 /// A shadow whose method is running.
@@ -50,6 +69,9 @@ impl<S> Call<S> {
     pub(crate) fn new<C: Class>(method: &'static str, id: u32, shadow: S) -> Self {
         let behaviour = matches!(C::KIND, ClassKind::Behaviour).then_some(ComponentId(id));
         let _frame = Entered::push(Frame { method, behaviour });
+        if !C::IS_EXTERNAL && CHAIN.with(|chain| chain.takes_notes.get()) {
+            note(method);
+        }
         Self { shadow, _frame, _visit: tape::visit::<C>(id, method) }
     }
 }

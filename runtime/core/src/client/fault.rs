@@ -68,6 +68,19 @@ fn catch<T>(body: impl FnOnce() -> T) -> Result<T, Box<dyn Any + Send>> {
     result
 }
 
+/// Runs `body`, and gives what it says and where if it panics. Nothing is printed.
+pub fn catch_panic<T>(body: impl FnOnce() -> T) -> Result<T, (String, Option<String>)> {
+    catch(body).map_err(|panic| (text_of(&*panic), LOCATION.take()))
+}
+
+fn text_of(panic: &(dyn Any + Send)) -> String {
+    let text = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or_else(|| panic.downcast_ref().copied());
+    text.unwrap_or("panicked").to_owned()
+}
+
 /// Whether this build turns integer overflow into a fault. Only a workspace's profile decides that.
 pub fn overflow_is_checked() -> bool {
     static CHECKED: LazyLock<bool> =
@@ -108,14 +121,10 @@ impl Client {
         if let Some(culprit) = culprit {
             self.scene[culprit].halted = true;
         }
-        let text = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or_else(|| panic.downcast_ref().copied());
         let fault = Fault {
             behaviour: culprit
                 .map_or("the test's action".to_owned(), |culprit| self.scene.describe(culprit)),
-            message: text.unwrap_or("panicked").to_owned(),
+            message: text_of(panic),
             location: LOCATION.take(),
             chain: frames.iter().map(|frame| frame.method).collect(),
         };

@@ -3,12 +3,15 @@
 pub(crate) mod calls;
 mod copy;
 mod fault;
+pub(crate) mod inspect;
 mod journal;
 mod request;
 mod scene;
 mod session;
 
-pub use fault::{Fault, overflow_is_checked};
+pub use calls::methods_run_by;
+pub use fault::{Fault, catch_panic, overflow_is_checked};
+pub use inspect::Reading;
 pub use journal::{Level, Note};
 pub use request::{Delay, Outgoing, Request};
 pub use scene::{Component, ComponentId, Object, ObjectId, Pose, Scene};
@@ -21,6 +24,7 @@ use crate::{Callback, Class, Link, Mut, Open, Payload, ShadowMut, ShadowRef, Syn
 use journal::Journal;
 use sanuki_schema::limits::MAX_REQUESTS_PER_EVENT;
 use std::any::Any;
+use std::panic::Location;
 
 const FOREIGN_LINK: &str = "this link was made by another world; find it again in this one";
 
@@ -34,6 +38,8 @@ pub struct Client {
     pub session: Session,
     /// What behaviours have asked of the backend, oldest first. The backend empties it.
     pub requests: Vec<Request>,
+    /// Where each of those was asked, if the backend wants to know.
+    pub request_places: Option<Vec<&'static Location<'static>>>,
     /// What the engine keeps for the client as a whole.
     pub device: Device,
     /// The results of members that have no stand-in.
@@ -108,6 +114,9 @@ impl Client {
             "made over {MAX_REQUESTS_PER_EVENT} sends and delayed calls in one event; is a loop endless?"
         );
         self.requests.push(request);
+        if let Some(places) = &mut self.request_places {
+            places.push(Location::caller());
+        }
     }
 
     /// The value of a synced field.
@@ -127,7 +136,7 @@ impl Client {
         index: usize,
     ) -> FieldRef<'_> {
         if tape::is_on() {
-            tape::note_access(self.session.local, (component, level), index);
+            tape::note_access(self.session.local, (component, level, index));
         }
         self.unnoticed_field(component, level, index)
     }

@@ -3,6 +3,7 @@
 //! A `char` and an enum's position are numbers, a float is `{"f": bits}`, a link is `{"id": id}`,
 //! and a struct is a list of its fields, the public ones first. `{}` could be anything.
 
+use crate::client::inspect::plain;
 use crate::{Callback, Client, Link, Payload, Value, schema};
 use std::any::Any;
 use std::fmt::{self, Display, Write};
@@ -89,36 +90,14 @@ fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(","))
 }
 
-/// A value of one of the plain types that a field often has.
-pub(super) fn plain(value: &dyn Any) -> Option<String> {
-    fn of<T: Taped + 'static>(value: &dyn Any) -> Option<String> {
-        let one = value.downcast_ref::<T>().map(T::taped);
-        one.or_else(|| value.downcast_ref::<Option<T>>().map(Taped::taped))
-            .or_else(|| value.downcast_ref::<Vec<T>>().map(Taped::taped))
-    }
-    let types = [
-        of::<bool>,
-        of::<i32>,
-        of::<String>,
-        of::<f32>,
-        of::<f64>,
-        of::<usize>,
-        of::<char>,
-        of::<i8>,
-        of::<i16>,
-        of::<i64>,
-        of::<u8>,
-        of::<u16>,
-        of::<u32>,
-        of::<u64>,
-    ];
-    types.iter().find_map(|of| of(value))
-}
-
 impl Client {
     /// An event's arguments, with commas between.
     pub(crate) fn taped_arguments(&self, payload: &dyn Payload) -> String {
         payload.values().iter().map(|value| self.taped(value)).collect::<Vec<_>>().join(",")
+    }
+
+    pub(crate) fn taped_option(&self, value: Option<&Value>) -> String {
+        value.map_or(().taped(), |value| self.taped(value))
     }
 
     pub(crate) fn taped(&self, value: &Value) -> String {
@@ -165,7 +144,8 @@ pub trait ViaAny {
 
 impl<T: Any + Send> ViaAny for &Probe<'_, T> {
     fn json(&self) -> String {
-        plain(self.0).unwrap_or(UNKNOWN.to_owned())
+        plain(self.0)
+            .map_or(UNKNOWN.to_owned(), |value| Client::default().taped_option(value.as_ref()))
     }
 }
 

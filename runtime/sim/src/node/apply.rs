@@ -120,6 +120,7 @@ impl Node {
             from: Link::from_id(snapshot.sender.0),
             object: world.path(object).to_owned(),
         });
+        cx.annotate(|step| step.cause = Some(snapshot.step));
 
         self.write_fields(cx, snapshot, !is_first && cx.layout.is_continuous(object));
         self.announce_snapshot(cx, object, snapshot.sent_at);

@@ -3,6 +3,7 @@
 use super::Node;
 use crate::agenda::{Agenda, NEVER};
 use crate::context::Context;
+use crate::explore::Moment;
 use crate::message::Up;
 use crate::snapshot::{self, Snapshot};
 use crate::{Happening, Point, Quirk};
@@ -84,6 +85,7 @@ impl Node {
             return;
         }
         if self.client.scene[object].active {
+            cx.mark(Moment::Snapshot, self.id);
             let wait = cx.dice.within(Point::CaptureWait, cx.profile.capture_wait);
             self.capture_at(cx.now + wait, object);
         } else if cx.rules.inactive_request_waits {
@@ -190,10 +192,9 @@ impl Node {
                     object: world.path(object).to_owned(),
                 });
                 if !std::mem::replace(&mut self.replica(object).has_reported_failure, true) {
-                    self.client.note(Note::Log(
-                        Level::Error,
-                        format!("cannot sync \"{}\": {flaw}", cx.world.path(object)),
-                    ));
+                    let text = format!("cannot sync \"{}\": {flaw}", cx.world.path(object));
+                    cx.record.failed_snapshot.get_or_insert_with(|| text.clone());
+                    self.client.note(Note::Log(Level::Error, text));
                 }
             }
         }
@@ -233,6 +234,7 @@ impl Node {
             is_repeat,
             applied_before: replica.times_applied,
             version: 0,
+            step: cx.annotate(|step| step.bytes = bytes),
         };
         let last = replica.outgoing;
         self.replica(object).outgoing =

@@ -3,6 +3,7 @@
 use super::Node;
 use crate::Happening;
 use crate::context::Context;
+use crate::explore::Moment;
 use crate::message::{ClaimId, Control, Up};
 use crate::relay::Relay;
 use sanuki_core::{Link, ObjectId, PlayerId};
@@ -47,6 +48,7 @@ impl Node {
         from: PlayerId,
         to: PlayerId,
     ) {
+        cx.mark(Moment::Claim, self.id);
         self.note_owner(cx, object, to);
         let arrival = self.send_control(cx, Up::Claim { object, from, to });
         let replica = self.replica(object);
@@ -83,6 +85,9 @@ impl Node {
 
     fn adopt_owner(&mut self, cx: &mut Context, object: ObjectId, owner: PlayerId) {
         if self.client.session.owner(object) != owner {
+            if owner == self.id {
+                cx.mark(Moment::Handover, owner);
+            }
             self.note_owner(cx, object, owner);
             lifecycle::adopt_owner(&mut self.client, object, owner);
             self.collect(cx);

@@ -32,7 +32,7 @@ fn fragments(call: &Outgoing) -> u32 {
 }
 
 /// The object's path and the method's name.
-pub(super) fn describe(world: &World, callback: Callback) -> (String, &'static str) {
+pub(crate) fn describe(world: &World, callback: Callback) -> (String, &'static str) {
     let component = &world.template().scene[callback.component];
     (world.path(component.object).to_owned(), &component.class.method(callback.method).name)
 }
@@ -59,6 +59,10 @@ impl EventQueue {
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.line.is_empty() && self.over_rate.is_empty()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.line.len() + self.over_rate.len()
     }
 
     /// Time asleep earns no turns.
@@ -109,7 +113,8 @@ impl Node {
             Happening::SentEvent { object, method, arguments: call.payload.values() }
         });
         let bytes = call.bytes + fragments(&call) * cx.profile.event_header;
-        let event = Up::Event(Rc::new(Event { sender: self.id, call }));
+        let step = cx.annotate(|step| step.bytes = bytes);
+        let event = Up::Event(Rc::new(Event { sender: self.id, call, step }));
         self.events.last_arrival = self.send_data(cx, bytes, self.events.last_arrival, event);
     }
 }

@@ -205,12 +205,13 @@ impl Node {
     }
 
     #[inline]
-    fn run_event(&mut self, cx: &mut Context, Event { sender, call }: &Event) {
+    fn run_event(&mut self, cx: &mut Context, Event { sender, call, step }: &Event) {
         self.traffic.events_received += 1;
         cx.trace(self.id, |world| {
             let (object, method) = super::events::describe(world, call.callback);
             Happening::ReceivedEvent { from: Link::from_id(sender.0), object, method }
         });
+        cx.annotate(|own| own.cause = Some(*step));
         self.client.receive(*sender, call.callback, &*call.payload);
         self.collect(cx);
     }

@@ -12,11 +12,13 @@ mod presence;
 mod scene;
 mod uplink;
 
+pub(crate) use events::describe;
 pub use presence::Presence;
 
 use crate::agenda::{Agenda, NEVER};
 use crate::choice::Reordering;
 use crate::context::Context;
+use crate::explore::Moment;
 use crate::layout::Listeners;
 use crate::message::Seat;
 use crate::snapshot::Snapshot;
@@ -112,6 +114,7 @@ impl Node {
             replicas: BTreeMap::new(),
         };
         node.client.answers = cx.answers.clone();
+        node.client.request_places = cx.record.details.as_ref().map(|_| Vec::new());
         node.client.device =
             Device::new(cx.dice.pick(Point::RandomSeed, u64::MAX) ^ u64::from(node.id.0));
         cx.trace(node.id, |_| Happening::Admitted);
@@ -122,6 +125,12 @@ impl Node {
 
     pub(crate) fn knows(&self, player: PlayerId) -> bool {
         self.client.session.member(player).is_some()
+    }
+
+    /// Whether it is loading, or is awake and still owed the instance's state.
+    pub(crate) fn is_arriving(&self) -> bool {
+        self.presence == Presence::Loading
+            || (self.presence == Presence::Awake && !self.client.session.settled)
     }
 
     /// Whether nothing new is on its way in or out.
@@ -137,6 +146,18 @@ impl Node {
             }
             Presence::Asleep | Presence::Gone => true,
         }
+    }
+
+    /// The events that wait to leave, and the delayed calls that wait to run.
+    pub(crate) fn backlog(&self) -> [usize; 2] {
+        [self.events.len(), self.delayed.len()]
+    }
+
+    /// The method that has the most of those calls waiting.
+    pub(crate) fn most_delayed(&self) -> Option<Callback> {
+        let mut counts = BTreeMap::<Callback, usize>::new();
+        self.delayed.items().for_each(|callback| *counts.entry(*callback).or_default() += 1);
+        counts.into_iter().max_by_key(|(_, count)| *count).map(|(callback, _)| callback)
     }
 
     /// Runs something on the client between frames.
@@ -161,6 +182,9 @@ impl Node {
     /// Takes what behaviours have left for the backend. Call it after anything that runs them.
     #[inline]
     fn collect(&mut self, cx: &mut Context) {
+        if self.client.request_places.is_some() {
+            cx.trace_details(self.id, &mut self.client);
+        }
         if !self.client.notes().is_empty() {
             self.collect_notes(cx);
         }
@@ -198,7 +222,10 @@ impl Node {
         let mut requests = std::mem::take(&mut self.client.requests);
         for request in requests.drain(..) {
             match request {
-                Request::Send(call) => self.queue_event(cx, call),
+                Request::Send(call) => {
+                    cx.mark(Moment::Event, self.id);
+                    self.queue_event(cx, call);
+                }
                 Request::Later(callback, Delay::Millis(ms)) => {
                     self.delayed.add(cx.now + Micros::from(ms) * 1_000, callback)
                 }

@@ -3,6 +3,7 @@
 use super::Node;
 use crate::agenda::NEVER;
 use crate::context::Context;
+use crate::explore::Moment;
 use crate::layout::Broadcast;
 use crate::message::{Due, RelayDue, Up};
 use crate::relay::Relay;
@@ -27,6 +28,7 @@ impl Node {
     pub(super) fn load(&mut self, cx: &mut Context, relay: &Relay) {
         self.presence = Presence::Awake;
         cx.note_news();
+        cx.mark(Moment::Loaded, self.id);
         cx.trace(self.id, |_| Happening::Loaded);
         self.learn_session(cx, relay);
         self.forget_strangers(cx);
@@ -101,6 +103,7 @@ impl Node {
     pub(crate) fn wake(&mut self, cx: &mut Context, relay: &Relay) {
         let slept = cx.now - std::mem::replace(&mut self.asleep_since, NEVER);
         self.presence = Presence::Awake;
+        cx.mark(Moment::Woke, self.id);
         cx.trace(self.id, |_| Happening::Woke);
         self.send_control(cx, Up::Suspended(false));
 
@@ -152,6 +155,7 @@ impl Node {
 
     pub(super) fn hear_leave(&mut self, cx: &mut Context, id: PlayerId) {
         let player = Link::from_id(id.0);
+        cx.mark(Moment::News, self.id);
         cx.trace(self.id, |_| Happening::HeardLeave(player));
         if let Some(member) = self.client.session.member_mut(id) {
             member.listed = !cx.rules.leaver_is_unlisted;
@@ -162,6 +166,7 @@ impl Node {
 
     pub(super) fn hear_suspension(&mut self, cx: &mut Context, id: PlayerId, suspended: bool) {
         let player = Link::from_id(id.0);
+        cx.mark(Moment::News, self.id);
         cx.trace(self.id, |_| Happening::HeardSuspension(player, suspended));
         if let Some(member) = self.client.session.member_mut(id) {
             member.suspended = suspended;

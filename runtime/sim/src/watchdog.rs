@@ -14,16 +14,20 @@ const PAUSED: u8 = 2;
 static STATE: AtomicU8 = AtomicU8::new(FED);
 
 /// The simulation has made a step.
-pub(super) fn feed() {
-    STATE.store(FED, Ordering::Relaxed);
+pub fn feed() {
+    // Many threads call this, and a store would take the cache line from the others.
+    if STATE.load(Ordering::Relaxed) != FED {
+        STATE.store(FED, Ordering::Relaxed);
+    }
 }
 
 /// Output is about to be written, which may block for as long as it likes.
-pub(super) fn pause() {
+pub fn pause() {
     STATE.store(PAUSED, Ordering::Relaxed);
 }
 
-pub(super) fn start(activity: String) {
+/// Starts to watch. The message names the activity.
+pub fn start(activity: String) {
     // Counted in short naps, so that a machine waking from sleep is not taken for a runaway.
     const NAPS: u32 = 20;
     thread::spawn(move || {
