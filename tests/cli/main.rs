@@ -1,7 +1,9 @@
 //! The `sanuki` command, run on worlds in temporary folders.
 
+mod against;
 mod check;
 mod discovery;
+mod explore;
 mod export;
 mod generate;
 mod new;
@@ -31,16 +33,18 @@ struct Outcome {
     stderr: String,
 }
 
+/// The worlds share one target folder, so sanuki's crates are built once.
+fn prepared<'c>(command: &'c mut Command, folder: &Path) -> &'c mut Command {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("worlds");
+    command
+        .current_dir(folder)
+        .env("CARGO_TARGET_DIR", target)
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+}
+
 impl Outcome {
-    /// The worlds share one target folder, so sanuki's crates are built once.
     fn of(command: &mut Command, folder: &Path) -> Self {
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("worlds");
-        let output = command
-            .current_dir(folder)
-            .env("CARGO_TARGET_DIR", target)
-            .env("CARGO_PROFILE_DEV_DEBUG", "false")
-            .output()
-            .unwrap();
+        let output = prepared(command, folder).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {
             status: output.status.code().unwrap(),

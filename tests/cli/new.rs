@@ -12,6 +12,7 @@ fn a_new_world_passes_its_test_and_plays() {
     assert!(!test.stderr.contains("warning"), "{}", test.stderr);
     assert!(test.success().contains("test every_client_counts_every_visitor ... ok"));
     assert!(sanuki(&folder, &["run"]).success().contains("Visitors so far:"));
+    assert!(sanuki(&folder, &["explore"]).success().starts_with("No failure in 1000 runs"));
 }
 
 #[test]

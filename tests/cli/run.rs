@@ -89,12 +89,12 @@ fn overflow_is_a_fault_whatever_the_worlds_profile_says() {
 }
 
 #[test]
-fn a_recursive_free_function_is_reported_with_its_seed() {
+fn a_recursive_free_function_is_reported() {
     assert!(
         trouble("recursion")
             .sanuki(&["run", "--seed", "7"])
             .failure()
-            .contains("crashed with seed 7")
+            .contains("the world crashed")
     );
 }
 

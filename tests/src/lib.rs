@@ -129,6 +129,7 @@ mod manual {
         Attributes "docs/attributes.md"
         Worlds "docs/worlds.md"
         Testing "docs/testing.md"
+        Explore "docs/explore.md"
         Engine "docs/engine.md"
         Externals "docs/externals.md"
         TsmpBehaviours "docs/tsmp/behaviours.md"

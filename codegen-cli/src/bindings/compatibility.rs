@@ -155,7 +155,7 @@ impl Changes {
             }
             let Some(now) = by_id.get(id) else {
                 self.warnings.push(format!(
-                    "{path:?} has gone; if it was renamed, give it `network_id = {id}` to keep it in step"
+                    "{path:?} has gone, so what the old build sends about it is lost"
                 ));
                 continue;
             };

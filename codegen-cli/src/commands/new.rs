@@ -57,7 +57,7 @@ impl New {
         let folder = self.dir.display();
         output::write(
             &format!(
-                "Made the world `{package}` in {folder}, using the sanuki at {source}\nIn that folder, try `cargo test` and `sanuki run`.\n"
+                "Made the world `{package}` in {folder}, using the sanuki at {source}\nIn that folder, try `cargo test`, `sanuki run` and `sanuki explore`.\n"
             ),
             None,
         )

@@ -120,7 +120,7 @@ fn class_impl(class: &Class, kind: ClassKind, base: &TokenStream) -> TokenStream
     });
     let unmarked =
         class.fields.iter().filter(|field| !field.is_marked() && class.marker == Marker::Own);
-    let unmarked = tape::unmarked_fields(unmarked.map(|field| &field.name));
+    let unmarked = tape::unmarked_fields(unmarked);
     // The classes that others extend by default have nothing for a mode to conflict with.
     let mode_check = class.extends.as_ref().map(|_| {
         quote_spanned!(name.span()=> const _: () = ::sanuki::__private::Ancestry::allow_mode(#inherited::ANCESTRY, ::sanuki::__private::SyncMode::#mode);)

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use sanuki_syntax::{Entry, Form, Function, PlainMember};
+use sanuki_syntax::{Entry, Field, Form, Function, PlainMember};
 use syn::{FnArg, Ident, ItemEnum, ItemStruct, Pat, Path, Visibility, ext::IdentExt};
 
 /// An expression that gives these values as JSON, with commas between.
@@ -146,14 +146,18 @@ fn taped(ty: &Ident, json: TokenStream) -> TokenStream {
     }
 }
 
-/// Shows a class's other fields, so that their values can be checked too.
-pub(crate) fn unmarked_fields<'f>(names: impl Iterator<Item = &'f Ident>) -> Option<TokenStream> {
-    let (labels, names): (Vec<String>, Vec<&Ident>) =
-        names.map(|name| (name.unraw().to_string(), name)).unzip();
-    (!names.is_empty()).then(|| {
+/// Shows a class's other fields, so that their values can be checked too. An array is shown as a list.
+pub(crate) fn unmarked_fields<'f>(fields: impl Iterator<Item = &'f Field>) -> Option<TokenStream> {
+    let visit = |Field { name, ty, .. }: &Field| {
+        let (label, as_list) = (name.unraw().to_string(), matches!(ty, syn::Type::Array(_)));
+        let as_list = as_list.then(|| quote!(.to_vec()));
+        quote!(visit(#label, &self.#name #as_list);)
+    };
+    let visits: Vec<TokenStream> = fields.map(visit).collect();
+    (!visits.is_empty()).then(|| {
         quote! {
             fn unmarked_fields(&self, visit: &mut ::sanuki::__private::FieldVisitor<'_>) {
-                #(visit(#labels, &self.#names);)*
+                #(#visits)*
             }
         }
     })

@@ -32,9 +32,13 @@ pub(crate) fn spell(Reading { table, value, .. }: &Reading) -> String {
     }
 }
 
-/// Links that wiring fills would only be noise.
+/// Links that wiring fills, and what every behaviour keeps of its own set-up, would only be noise.
 fn readings(client: &mut Client, id: ComponentId) -> Vec<Reading> {
     let mut readings = client.readings(id);
+    readings.retain(|reading| {
+        let class = &schema()[reading.class];
+        !(class.is_shipped() && class.name == "Behaviour")
+    });
     readings.retain(|reading| {
         reading.table.is_none_or(|table| {
             table.source == Source::Code || matches!(table.ty.kind, Kind::Scalar(_) | Kind::Enum(_))

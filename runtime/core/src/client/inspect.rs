@@ -52,7 +52,7 @@ pub(crate) fn plain(value: &dyn Any) -> Option<Option<Value>> {
 
 impl Client {
     /// The fields of a behaviour that have an attribute, and those that are numbers, `bool`s, `char`s
-    /// or text, or an `Option` or a `Vec` of one. A stand-in's are left out.
+    /// or text, or an `Option`, a `Vec` or an array of one. A stand-in's are left out.
     pub fn readings(&mut self, id: ComponentId) -> Vec<Reading> {
         let mut readings = Vec::new();
         for (level, class) in self.own_levels(id) {

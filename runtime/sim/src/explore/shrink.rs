@@ -104,6 +104,7 @@ impl Shrinker<'_> {
                 self.edit_boldly(seeds, |plan| plan.network.is_hostile = false);
                 self.drop_moves(seeds);
                 self.drop_players(seeds);
+                self.join_first(seeds);
                 self.simplify_luck();
                 self.simplify_deeds();
                 self.simplify_waits();
@@ -154,6 +155,26 @@ impl Shrinker<'_> {
                     .any(|keeps_time| self.edit_boldly(seeds, |plan| change(plan, keeps_time)));
             }
         }
+    }
+
+    /// A race in a joiner's first frames is often there among settled players too, and is plainer so.
+    fn join_first(&mut self, seeds: u64) {
+        let players = self.best.players().len();
+        if self.best.moves.iter().skip(1).take(players).all(|step| step.cue == Cue::Rest) {
+            return;
+        }
+        _ = [true, false].into_iter().any(|is_at_once| {
+            self.edit_boldly(seeds, |plan| {
+                plan.moves.sort_by_key(|step| step.deed != Deed::Join);
+                for (position, step) in plan.moves.iter_mut().enumerate() {
+                    if position <= players {
+                        (step.cue, step.wait_ms) = (Cue::Rest, 0);
+                    } else if is_at_once && step.deed != Deed::Nothing {
+                        (step.cue, step.wait_ms) = (Cue::Now, 0);
+                    }
+                }
+            })
+        });
     }
 
     fn simplify_luck(&mut self) {

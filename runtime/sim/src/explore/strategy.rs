@@ -68,6 +68,8 @@ struct Mix {
     /// How often a move is by the last one's player, and how often it is the same action.
     same_player: u64,
     same_action: u64,
+    /// How often the move after a disturbance waits for what that leads to.
+    follow_up: u64,
     /// Decides which actions the run leaves out, if it leaves any.
     focus: Option<u64>,
 }
@@ -122,6 +124,7 @@ impl Mix {
                 kinds,
                 same_player: 0,
                 same_action: 0,
+                follow_up: 0,
                 focus: None,
             };
         }
@@ -140,6 +143,7 @@ impl Mix {
         kinds.push((None, weight(&[3, 6, 12])));
         let (same_player, same_action) = (weight(&[0, 0, 50, 95]), weight(&[0, 30, 70]));
         Self {
+            follow_up: weight(&[0, 40, 80]),
             tempos,
             kinds,
             same_player,
@@ -164,9 +168,14 @@ impl Strategy<'_, '_> {
         let scenario = self.play.scenario;
         let most = (*scenario.players.end()).min(self.most_players);
         let least = (*scenario.players.start()).min(most);
-        // One player alone has nobody to race with.
-        let first_players =
-            least + self.dice.index(most - least + 1).max(self.dice.index(most - least + 1));
+        // One player alone has nobody to race with, and a full instance has no room for a joiner.
+        let expects_joins = self
+            .mix
+            .kinds
+            .iter()
+            .any(|&(kind, weight)| kind == Some(Disturbance::Join) && weight > 0);
+        let spare = (most - least).saturating_sub((expects_joins && scenario.is_aimed).into());
+        let first_players = least + self.dice.index(spare + 1).max(self.dice.index(spare + 1));
         let may_overlap = scenario.allows(Disturbance::Join) && self.dice.percent(25);
         for who in 0..first_players {
             let (cue, wait_ms) = if who == 0 {
@@ -188,6 +197,9 @@ impl Strategy<'_, '_> {
         if scenario.allows(Disturbance::Join) && self.has_room() && self.dice.percent(50) {
             self.play.wait(Cue::Rest, 0)?;
             self.make((Cue::Rest, 0), self.play.cast.len(), Deed::Join)?;
+            if self.dice.percent(self.mix.follow_up) {
+                self.step((Cue::Moment(Moment::Loaded), 0))?;
+            }
         }
         self.play.finish()
     }
@@ -201,7 +213,10 @@ impl Strategy<'_, '_> {
     fn timing(&mut self) -> (Cue, u64) {
         let profile = &self.play.run.cx.profile;
         let round_trip_ms = (2 * profile.latency.most + profile.capture_wait.most) / 1_000;
-        match self.dice.weighted(&self.mix.tempos).unwrap_or(Tempo::Unhurried) {
+        let follows_up = !self.consequences().is_empty() && self.dice.percent(self.mix.follow_up);
+        let tempo =
+            if follows_up { Some(Tempo::Aimed) } else { self.dice.weighted(&self.mix.tempos) };
+        match tempo.unwrap_or(Tempo::Unhurried) {
             Tempo::Burst => (Cue::Now, self.dice.below(4) * 10),
             Tempo::Close => (Cue::Now, self.dice.below(round_trip_ms)),
             Tempo::Aimed => {
@@ -210,7 +225,8 @@ impl Strategy<'_, '_> {
                 } else {
                     self.dice.on_any_scale(10, round_trip_ms)
                 };
-                let moments = self.likely_moments();
+                let moments =
+                    if follows_up { self.consequences().to_vec() } else { self.likely_moments() };
                 (self.dice.pick(&moments).map_or(Cue::Now, Cue::Moment), wait_ms)
             }
             Tempo::Unhurried => (Cue::Now, self.dice.below(3_000)),
@@ -219,19 +235,25 @@ impl Strategy<'_, '_> {
         }
     }
 
+    /// The moments that the last move leads to, if it is a disturbance.
+    fn consequences(&self) -> &'static [Moment] {
+        match self.play.plan.moves.last().map(|last| &last.deed) {
+            Some(Deed::Join) => &[Moment::Loaded],
+            Some(Deed::Leave | Deed::TimeOut) => &[Moment::News, Moment::Handover],
+            Some(Deed::Sleep { .. }) => &[Moment::News, Moment::Handover, Moment::Woke],
+            _ => &[],
+        }
+    }
+
     /// The moments that have come since the last move, or that it is apt to lead to.
     fn likely_moments(&self) -> Vec<Moment> {
         let sim = &self.play.run;
         let anyone_is = |presence: Presence| sim.nodes.iter().any(|node| node.presence == presence);
-        let is_disturbed = matches!(
-            self.play.plan.moves.last().map(|last| &last.deed),
-            Some(Deed::Leave | Deed::TimeOut | Deed::Sleep { .. })
-        );
         let is_likely = |moment: &Moment| match moment {
             _ if sim.cx.moments[*moment as usize].is_some() => true,
             Moment::Loaded => anyone_is(Presence::Loading),
             Moment::Woke => anyone_is(Presence::Asleep),
-            Moment::News | Moment::Handover => is_disturbed,
+            Moment::News | Moment::Handover => self.consequences().contains(moment),
             Moment::Snapshot => true,
             Moment::Event | Moment::Claim => false,
         };
@@ -314,7 +336,7 @@ impl Strategy<'_, '_> {
 
     fn actor(&mut self, subject: Option<PlayerId>) -> Option<Who> {
         match (subject, &self.last_action) {
-            (Some(subject), _) if self.dice.percent(50) => self.who(subject),
+            (Some(subject), _) if self.dice.percent(70) => self.who(subject),
             (_, Some((who, _))) if self.dice.percent(self.mix.same_player) => Some(*who),
             _ => self.anyone(|presence| presence == Presence::Awake),
         }

@@ -6,7 +6,7 @@ const MOST_ARROWS = 4000;
 
 const scroller = element("lanes");
 const timeline = /** @type {HTMLCanvasElement} */ (element("timeline"));
-element("extent").style.height = `${AXIS + LANE * players.length}px`;
+scroller.style.height = element("extent").style.height = `${AXIS + LANE * players.length}px`;
 
 /** @param {string} name */
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
@@ -99,7 +99,7 @@ function drawTimeline() {
   pen.fillStyle = colour("paper");
   pen.fillRect(0, 0, LABELS - 2, height);
   pen.fillStyle = colour("ink");
-  players.forEach((name, lane) => pen.fillText(name, 8, y(lane), LABELS - 14));
+  players.forEach((name, lane) => pen.fillText(name.length > 13 ? `${name.slice(0, 6)}…${name.slice(-6)}` : name, 8, y(lane), LABELS - 14));
   pen.fillStyle = colour("paper");
   pen.fillRect(0, 0, width, AXIS);
   pen.fillStyle = colour("faint");
