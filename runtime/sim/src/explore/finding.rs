@@ -195,19 +195,15 @@ fn consequences(story: &mut String, play: &Play<'_>, steps: &[Step]) {
         _ => false,
     };
     let told: Vec<&Step> = steps.iter().filter(is_told).collect();
-    for step in told.iter().take(MOST_CONSEQUENCES) {
-        line(
-            story,
-            Some(step.time.as_micros() as u64),
-            &format!("  {} {}", play.run.name(step.player), play.run.tell(&step.what)),
-        );
-    }
-    if told.len() > MOST_CONSEQUENCES {
-        line(
-            story,
-            None,
-            &format!("  and {} more steps, which the report has", told.len() - MOST_CONSEQUENCES),
-        );
+    // What comes last is nearest to the next move, or to the failure.
+    let skipped = MOST_CONSEQUENCES / 2..told.len().saturating_sub(MOST_CONSEQUENCES / 2);
+    for (position, step) in told.iter().enumerate() {
+        if !skipped.contains(&position) {
+            let text = format!("  {} {}", play.run.name(step.player), play.run.tell(&step.what));
+            line(story, Some(step.time.as_micros() as u64), &text);
+        } else if position == skipped.start {
+            line(story, None, &format!("  ({} more, which the report has)", skipped.len()));
+        }
     }
 }
 
