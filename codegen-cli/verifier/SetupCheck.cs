@@ -20,8 +20,10 @@ sealed class SetupCheck(Export export)
         Compare("order", Items(Get(second, "_root"), "_startOrder").Select(Describe));
         foreach (object change in Items(Get(second, "Report"), "Changes")) export.Problems.Add(Location.None, $"a second Apply Setup changes the scene: {change}");
 
+        // The others are the players' copies, which VRChat makes.
+        int described = export.Map.GetProperty("components").GetArrayLength();
         ILookup<string, object> behaviours = ((IEnumerable)ApplySetup.GetMethod("Behaviours", Any)!.Invoke(second, [])!).Cast<object>().ToLookup(Describe);
-        foreach ((Instance owner, IFieldSymbol field, object? value) in settings)
+        foreach ((Instance owner, IFieldSymbol field, object? value) in settings.Where(setting => setting.Owner.Id < described))
         {
             object? placed = behaviours[$"{owner.Class.FullName()} on {owner.Path}"].FirstOrDefault();
             string built = placed == null ? "nothing" : Show(Get(placed, field.Name)), tested = Show(value, field.Type);

@@ -52,7 +52,9 @@ pub use sanuki_tsmp as tsmp;
 /// Everything that a world and its tests need.
 pub mod prelude {
     pub use crate::explore::{Disturbance, Run, Scenario};
-    pub use crate::sim::{Happening, Lane, Options, Presence, Profile, Refusal, Sim, ms, secs};
+    pub use crate::sim::{
+        Happening, Lane, Options, Presence, Profile, Refusal, Saved, Sim, ms, secs,
+    };
     pub use crate::{Callback, Description, Event, Link, Syncable, Target, World};
     pub use crate::{
         behaviour, external, hook, methods, network_callable, overrides, protected, trans_rpc,

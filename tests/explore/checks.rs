@@ -46,7 +46,7 @@ impl Mute {
 #[test]
 fn a_write_that_is_never_sent_is_named() {
     let found = finding(bots::<Mute>());
-    assert_eq!(found.title, "Ann owns \"Mute\", and has a `is_on` that is never sent");
+    assert_eq!(found.title, "Ann owns \"Mute\", and has a value of `is_on` that is never sent");
     assert_eq!((found.players, found.moves), (2, 1), "{found}");
 }
 
@@ -202,4 +202,59 @@ fn code_that_is_not_deterministic_is_named() {
     let found = finding(bots::<Leaky>());
     assert_eq!(found.title, "`Leaky::interact` is not deterministic");
     assert!(found.story.contains("`number`"), "{found}");
+}
+
+#[test]
+fn its_replay_fails_too() {
+    let replay = finding(bots::<Leaky>()).replay;
+    assert!(
+        bots::<Leaky>().try_replay(&replay).unwrap_err().to_string().contains("not deterministic")
+    );
+}
+
+#[behaviour]
+pub struct Stopwatch {
+    #[synced]
+    seconds: i32,
+}
+
+#[methods]
+impl Stopwatch {
+    #[overrides]
+    fn ts_start(&mut self) {
+        self.tick();
+    }
+
+    fn tick(&mut self) {
+        self.seconds += 1;
+        self.call_after(1_000, Self::tick);
+    }
+}
+
+#[test]
+fn state_that_moves_on_every_client_and_is_never_sent_is_a_difference() {
+    assert!(finding(bots::<Stopwatch>()).title.contains("`seconds`"));
+}
+
+#[behaviour]
+pub struct Sprinkler;
+
+#[methods]
+impl Sprinkler {
+    #[overrides]
+    fn ts_start(&mut self) {
+        self.drip();
+    }
+
+    fn drip(&mut self) {
+        self.call_after(1_000, Self::drip);
+        self.call_after(600_000, Self::dry);
+    }
+
+    fn dry(&mut self) {}
+}
+
+#[test]
+fn calls_with_a_long_delay_level_off() {
+    coverage(bots::<Sprinkler>().runs(5));
 }

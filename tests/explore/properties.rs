@@ -126,3 +126,20 @@ fn a_search_can_be_stopped() {
         matches!(scenario.search_with(&progress), Outcome::Passed(passed) if passed.runs >= 10)
     );
 }
+
+#[test]
+fn a_long_limit_is_waited_out() {
+    finding(bots::<Timer>().runs(1).within(secs(3_600), "never", |_| false));
+}
+
+#[test]
+fn a_story_keeps_to_the_most_players_at_one_time() {
+    let (world, tally) = world_of::<Tally>();
+    let found =
+        finding(Scenario::new(&world).players(1..=2).always("no third player", move |run| {
+            run.players()
+                .iter()
+                .all(|&player| run.name(player) != "Cy" || run.owner(tally).is_none())
+        }));
+    assert!(found.story.contains("leaves."), "{found}");
+}

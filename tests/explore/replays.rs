@@ -63,6 +63,15 @@ fn a_replay_that_no_longer_fits_never_passes() {
 }
 
 #[test]
+fn nor_does_one_that_lacks_its_property_or_its_moment() {
+    let bare = Scenario::new(&World::of::<Tally>().unwrap()).action("press", |_, _| true);
+    let error = bare.try_replay(&finding(presses()).replay).unwrap_err().to_string();
+    assert!(error.contains("nothing here checks the property \"all presses count\""), "{error}");
+    let error = outcome(&bare, &RIVALS.replace("wait_ms = 10", "after = 'claim'")).unwrap_err();
+    assert!(error.to_string().contains("never comes"), "{error}");
+}
+
+#[test]
 fn a_damaged_or_newer_file_is_refused_with_the_cause() {
     for (text, cause) in [
         (

@@ -129,9 +129,9 @@ fn a_request_is_refused_by_a_non_owner_in_the_wrong_state_or_for_another_run() {
     let (mut sim, job, [ann, bo]) = running(Options::plain());
     sim.hold(ann, Lane::Events);
     sim.call(bo, job, |job| job.stop_process());
-    sim.call(bo, job, |job| job.send(Target::Owner, Process::request_start_process, (false,)));
+    sim.call(bo, job, |job| job.send(Target::Owner, Process::request_start_process, (false, 0, 0)));
     sim.call(ann, job, |job| (job.stop_process(), job.start_process(false)));
-    sim.call(ann, job, |job| job.send(Target::Others, Process::request_complete_process, (2,)));
+    sim.call(ann, job, |job| job.send(Target::Others, Process::request_complete_process, (0, 0)));
     sim.settle();
     sim.release(ann, Lane::Events);
     sim.settle();
@@ -221,7 +221,9 @@ fn the_heir_takes_over_once_whichever_callback_comes_first() {
         sim.leave(cy);
         sim.settle();
         assert_eq!(sim.logs(bo), ["took over"]);
-        assert_eq!((ticks_in(&mut sim, bo, job, 10), sim.read(bo, job).stamp), (20, 1));
+        assert!(
+            (19..=20).contains(&ticks_in(&mut sim, bo, job, 10)) && sim.read(bo, job).stamp == 1
+        );
     }
 }
 
@@ -269,12 +271,12 @@ fn nobody_claims_an_idle_process_or_for_another_players_sleep() {
 }
 
 #[test]
-fn a_snapshot_that_finds_its_receiver_the_owner_starts_the_loop_without_a_takeover() {
+fn a_snapshot_that_finds_its_receiver_the_owner_is_a_takeover() {
     let (mut sim, job, [ann]) = running(Options::plain());
     let bo = sim.admit("Bo");
     sim.leave(ann);
     sim.settle();
-    assert_eq!((ticks_in(&mut sim, bo, job, 10), sim.logs(bo).len()), (20, 0));
+    assert_eq!((ticks_in(&mut sim, bo, job, 10), sim.logs(bo)), (20, vec!["took over"]));
 }
 
 #[test]

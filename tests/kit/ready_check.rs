@@ -45,7 +45,7 @@ macro_rules! recorders {
             #[network_callable]
             pub fn nudge(&mut self, ready: bool, dropped: Vec<String>) {
                 self.set_ready(ready);
-                self.broadcast_remove_tracked_players(dropped);
+                self.broadcast_remove_tracked_players(dropped, 0, 0);
             }
         }
     };
@@ -145,21 +145,16 @@ fn completing_by_hand_tests_nobody_and_the_next_check_starts_with_no_marks() {
 }
 
 #[test]
-fn the_ready_set_has_no_broadcast_and_only_a_real_change_is_synced() {
+fn the_ready_set_has_no_broadcast_and_a_repeat_is_sent_all_the_same() {
     let (mut sim, gate, [ann, bo]) = checking(Options::plain());
     sim.hold(bo, Lane::State);
-    set_ready(&mut sim, bo, gate, true);
-    assert_eq!([marks(&sim, ann, gate, [bo]), marks(&sim, bo, gate, [bo])], [[true], [false]]);
-    let before = sim.traffic(ann);
     sim.call(bo, gate, |gate| gate.set_ready(true));
-    sim.call(ann, gate, |gate| gate.set_ready(false));
     sim.run_for(ms(500));
-    let after = sim.traffic(ann);
-    assert_eq!(
-        (after.snapshots_sent, after.events_sent),
-        (before.snapshots_sent, before.events_sent)
-    );
-    assert_eq!(after.events_received, before.events_received + 1);
+    assert_eq!([marks(&sim, ann, gate, [bo]), marks(&sim, bo, gate, [bo])], [[true], [false]]);
+    sim.release(bo, Lane::State);
+    set_ready(&mut sim, bo, gate, true);
+    assert_eq!(sent_events(&sim, bo), ["broadcast_add_ready_player"; 2]);
+    assert_eq!(sent_events(&sim, ann), ["notify_tracked_players_process_started"]);
 }
 
 #[test]
@@ -206,7 +201,12 @@ fn a_new_owner_whose_flag_is_stale_can_mark_itself() {
     let (mut sim, gate, [ann, bo]) = checking(Options::plain());
     // Bo's flag goes false, while his copy says that the check is running.
     sim.call(ann, gate, |gate| {
-        gate.send(Target::Others, PlayerTracker::notify_tracked_players_process_stopped, (vec![],))
+        let run = gate.process_run();
+        gate.send(
+            Target::Others,
+            PlayerTracker::notify_tracked_players_process_stopped,
+            (vec![], run),
+        )
     });
     sim.settle();
     sim.call(bo, gate, |gate| (gate.take_ownership(), gate.set_ready(true)));
@@ -216,24 +216,24 @@ fn a_new_owner_whose_flag_is_stale_can_mark_itself() {
 #[test]
 fn a_player_can_mark_only_themselves_but_a_local_call_skips_that_test() {
     let (mut sim, gate, players @ [ann, bo, cy]) = checking(Options::plain());
-    sim.call(ann, gate, |gate| gate.broadcast_add_ready_player("Cy#3".to_string()));
-    sim.call(ann, gate, |gate| gate.broadcast_add_ready_player(String::new()));
+    sim.call(ann, gate, |gate| gate.broadcast_add_ready_player("Cy#3".to_string(), 0, 0));
+    sim.call(ann, gate, |gate| gate.broadcast_add_ready_player(String::new(), 0, 0));
     sim.call(bo, gate, |gate| {
         gate.send(
             Target::Owner,
             ReadyCheckProcess::broadcast_add_ready_player,
-            ("Ann#1".to_string(),),
+            ("Ann#1".to_string(), 0, 0),
         )
     });
     sim.call(bo, gate, |gate| {
         gate.send(
             Target::Owner,
             ReadyCheckProcess::broadcast_remove_ready_player,
-            ("Cy#3".to_string(),),
+            ("Cy#3".to_string(), 0, 0),
         )
     });
     sim.settle();
-    sim.call(cy, gate, |gate| gate.broadcast_add_ready_player("Bo#2".to_string()));
+    sim.call(cy, gate, |gate| gate.broadcast_add_ready_player("Bo#2".to_string(), 0, 0));
     assert_eq!(
         [marks(&sim, ann, gate, players), marks(&sim, cy, gate, players)],
         [[false, false, true]; 2]
@@ -285,7 +285,7 @@ fn a_takeover_removes_79_players_in_one_broadcast() {
     let absent: Vec<String> = (100..179).map(|number| format!("Gone#{number}")).collect();
     sim.call(ann, gate, |gate| {
         gate.start_ready_check([&absent[..], &ids(&["Bo#2"])].concat());
-        absent.iter().for_each(|id| gate.broadcast_add_ready_player(id.clone()));
+        absent.iter().for_each(|id| gate.broadcast_add_ready_player(id.clone(), 0, 0));
     });
     sim.run_for(secs(4));
     assert!(sim.read(bo, gate).is_player_ready("Gone#178"));

@@ -236,7 +236,7 @@ fn a_pause_or_resume_that_does_not_apply_is_ignored_silently() {
     sim.call(ann, watch, |watch| watch.start_timer(0));
     sim.settle();
     players.into_iter().for_each(|player| sim.call(player, watch, |watch| watch.resume_timer()));
-    sim.call(ann, watch, |watch| watch.send(Target::Others, Timer::request_pause_timer, ()));
+    sim.call(ann, watch, |watch| watch.send(Target::Others, Timer::request_pause_timer, (0, 0)));
     sim.settle();
     assert_eq!(players.map(|player| transitions(&sim, player, watch)), [["STARTED"]; 2]);
     assert!(sim.log_lines().is_empty() && sent_events(&sim, bo).is_empty());

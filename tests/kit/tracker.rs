@@ -153,10 +153,18 @@ fn an_empty_list_only_warns() {
 fn a_change_sent_directly_needs_a_running_tracker_and_its_owner() {
     let (mut sim, roster, players @ [ann, bo]) = tracking(Options::plain());
     sim.call(ann, roster, |roster| {
-        roster.send(Target::Others, PlayerTracker::broadcast_add_tracked_players, (ids(&["x"]),))
+        roster.send(
+            Target::Others,
+            PlayerTracker::broadcast_add_tracked_players,
+            (ids(&["x"]), 0, 0),
+        )
     });
     sim.call(bo, roster, |roster| {
-        roster.send(Target::All, PlayerTracker::broadcast_remove_tracked_players, (ids(&["Bo#2"]),))
+        roster.send(
+            Target::All,
+            PlayerTracker::broadcast_remove_tracked_players,
+            (ids(&["Bo#2"]), 0, 0),
+        )
     });
     sim.settle();
     sim.call(ann, roster, |roster| {
@@ -290,28 +298,30 @@ fn a_run_of_changes_cannot_be_overtaken_by_the_stop() {
 #[test]
 fn a_notice_counts_only_from_the_owner_and_is_cleaned_again() {
     let (mut sim, roster, players @ [ann, bo, cy]) = tracking(Options::plain());
-    let notices = [
-        PlayerTracker::notify_tracked_players_process_started,
-        PlayerTracker::notify_tracked_players_process_stopped,
-        PlayerTracker::notify_tracked_players_process_completed,
-        PlayerTracker::notify_tracked_players_added,
-        PlayerTracker::notify_tracked_players_removed,
-    ];
-    sim.call(bo, roster, |roster| {
-        notices.map(|notice| roster.send(Target::All, notice, (ids(&["x"]),)))
-    });
+    let run = sim.read(ann, roster).process_run();
+    let notify = |sim: &mut Sim, player, list: &[&str]| {
+        sim.call(player, roster, |roster| {
+            roster.send(Target::Others, PlayerTracker::notify_tracked_players_added, (ids(list),));
+            roster.send(
+                Target::Others,
+                PlayerTracker::notify_tracked_players_removed,
+                (ids(list),),
+            );
+            roster.send(
+                Target::Others,
+                PlayerTracker::notify_tracked_players_process_stopped,
+                (ids(list), run),
+            );
+        });
+        sim.settle();
+    };
+    notify(&mut sim, bo, &["x"]);
     sim.call(ann, roster, |roster| roster.notify_tracked_players_added(ids(&["x"])));
-    sim.settle();
     assert!(players.iter().all(|&player| sim.logs(player).is_empty()));
 
-    sim.call(ann, roster, |roster| {
-        notices.map(|notice| roster.send(Target::Others, notice, (ids(&["x", "x"]),)))
-    });
-    sim.call(ann, roster, |roster| {
-        notices[3..].iter().for_each(|&notice| roster.send(Target::Others, notice, (vec![],)))
-    });
-    sim.settle();
-    assert_eq!(hooks(&sim, cy), ["started x", "stopped x", "completed x", "added x", "removed x"]);
+    notify(&mut sim, ann, &["x", "x"]);
+    notify(&mut sim, ann, &[]);
+    assert_eq!(hooks(&sim, cy), ["added x", "removed x", "stopped x"]);
 }
 
 #[test]

@@ -216,9 +216,10 @@ namespace Sanuki.Template.Editor
             }
             ObjectTable[] globals = Tables.Objects.Where(table => table.Global != null).OrderBy(table => table.Global, ByBytes).ToArray();
             ObjectTable[] factories = Tables.Objects.Where(table => table.Factory != null).OrderBy(table => table.Factory, ByBytes).ToArray();
-            Component logger = placed.FirstOrDefault(Tables.Logger.IsInstanceOfType), instance = placed.FirstOrDefault(Tables.Instance.IsInstanceOfType);
+            Component logger = placed.FirstOrDefault(Tables.Logger.IsInstanceOfType), memory = placed.FirstOrDefault(Tables.Memory.IsInstanceOfType);
+            Component instance = placed.FirstOrDefault(Tables.Instance.IsInstanceOfType);
 
-            // The logger, the globals, the slots, the others and the instance; but a behaviour's slots come before it.
+            // The logger, the memory, the globals, the slots, the others and the instance; but a behaviour's slots come before it.
             bool IsStarted(Component behaviour) => _listed.TryGetValue(behaviour, out ComponentTable table)
                 ? table.IsStarted
                 : Tables.Behaviour.IsInstanceOfType(behaviour) && !factories.Any(factory => behaviour.transform.IsChildOf(_objects[factory.Path].transform));
@@ -233,10 +234,11 @@ namespace Sanuki.Template.Editor
             }
             IEnumerable<Component> onGlobals = globals.SelectMany(table => _objects[table.Path].GetComponents<UdonSharpBehaviour>());
             IEnumerable<Component> others = placed.Where(behaviour => behaviour != instance).OrderBy(behaviour => ClassOf(behaviour).Name, ByBytes).ThenBy(behaviour => PathOf(behaviour.transform), ByBytes);
-            foreach (Component behaviour in new[] { logger }.Concat(onGlobals).Concat(Slots.Select(slot => slot.Key)).Concat(others).Concat(new[] { instance })) Add(behaviour);
+            foreach (Component behaviour in new[] { logger, memory }.Concat(onGlobals).Concat(Slots.Select(slot => slot.Key)).Concat(others).Concat(new[] { instance })) Add(behaviour);
 
             void Set(string field, object value) => _settings.Set(_root, "the root", field, value);
             Set(Tables.Root.Logger, logger);
+            Set(Tables.Root.Memory, memory);
             Set(Tables.Root.Instance, instance);
             Set(Tables.Root.StartOrder, order.ToArray());
             Set(Tables.Root.GlobalNames, globals.Select(table => (object)table.Global).ToArray());

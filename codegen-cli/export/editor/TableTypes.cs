@@ -8,7 +8,7 @@ namespace Sanuki.Template.Editor
     internal sealed class RootTable
     {
         public Type Type;
-        public string Name, Logger, Instance, StartOrder, GlobalNames, Globals, FactoryNames, Factories;
+        public string Name, Logger, Memory, Instance, StartOrder, GlobalNames, Globals, FactoryNames, Factories;
     }
 
     internal sealed class ClassTable

@@ -31,6 +31,45 @@ struct Field {
     name: String,
     #[serde(rename = "type")]
     ty: String,
+    variants: Option<Vec<String>>,
+    length: Option<String>,
+}
+
+/// Whether the old names are still in their places. One may be renamed, but not moved.
+fn keeps_places<'n>(old: &[&'n str], new: &[&'n str]) -> bool {
+    old.len() <= new.len()
+        && old
+            .iter()
+            .zip(new)
+            .all(|(was, now)| was == now || !(old.contains(now) || new.contains(was)))
+}
+
+fn names<T>(items: &[T], name: fn(&T) -> &str) -> Vec<&str> {
+    items.iter().map(name).collect()
+}
+
+impl Field {
+    fn holds_like(&self, old: &Self) -> bool {
+        let is_one = |field: &Self| !field.ty.contains(['<', '[']);
+        self.length == old.length
+            && match (&old.variants, &self.variants) {
+                (Some(was), Some(now)) => {
+                    is_one(old) == is_one(self)
+                        && keeps_places(&names(was, String::as_str), &names(now, String::as_str))
+                }
+                _ => self.ty == old.ty,
+            }
+    }
+
+    fn spell(&self) -> String {
+        let ty = self
+            .length
+            .as_ref()
+            .map_or(self.ty.clone(), |length| self.ty.replace("_]", &format!("{length}]")));
+        self.variants
+            .as_ref()
+            .map_or(ty.clone(), |variants| format!("{ty} of {}", variants.join(" | ")))
+    }
 }
 
 #[derive(Deserialize)]
@@ -102,17 +141,15 @@ impl Class {
     }
 
     fn spell_synced(&self) -> String {
-        let fields = self.synced.iter().map(|Field { name, ty }| format!("{name}: {ty}"));
+        let fields = self.synced.iter().map(|field| format!("{}: {}", field.name, field.spell()));
         format!("{{ {} }}", fields.collect::<Vec<_>>().join(", "))
     }
 
-    /// A field may be renamed, but not moved.
     fn syncs_like(&self, old: &Self) -> bool {
-        let is_new = |field: &Field| old.synced.iter().all(|old| old.name != field.name);
-        let fits = |(new, old): (&Field, &Field)| {
-            new.ty == old.ty && (new.name == old.name || is_new(new))
-        };
-        self.synced.len() == old.synced.len() && self.synced.iter().zip(&old.synced).all(fits)
+        let [was, now] = [old, self].map(|class| names(&class.synced, |field| &field.name));
+        was.len() == now.len()
+            && keeps_places(&was, &now)
+            && self.synced.iter().zip(&old.synced).all(|(new, old)| new.holds_like(old))
     }
 }
 
@@ -159,7 +196,8 @@ impl Changes {
                 ));
                 continue;
             };
-            if was.classes.len() != now.classes.len() {
+            let [before, after] = [was, now].map(|object| names(&object.classes, String::as_str));
+            if before.len() != after.len() || !keeps_places(&before, &after) {
                 let [was, now] = [was, now].map(|object| object.classes.join(", "));
                 self.conflicts
                     .push(format!("{path:?} had the behaviours [{was}], and has [{now}]"));
@@ -186,12 +224,13 @@ impl Changes {
 
     fn compare_classes(&mut self, was: &Class, now: &Class) {
         let class = &was.name;
-        for Field { name, ty } in &was.inspector {
-            self.lost_names.extend(match now.inspector.iter().find(|field| field.name == *name) {
+        for field @ Field { name, .. } in &was.inspector {
+            self.lost_names.extend(match now.inspector.iter().find(|now| now.name == *name) {
                 None => Some(format!("the inspector field `{class}::{name}` has gone")),
-                Some(now) if now.ty != *ty => Some(format!(
-                    "the inspector field `{class}::{name}` was `{ty}`, and is `{}`",
-                    now.ty
+                Some(now) if !now.holds_like(field) => Some(format!(
+                    "the inspector field `{class}::{name}` was `{}`, and is `{}`",
+                    field.spell(),
+                    now.spell()
                 )),
                 Some(_) => None,
             });

@@ -8,9 +8,10 @@ mod tsmp;
 pub use compatibility::{Build, Changes};
 
 use crate::output::MARK;
+use quote::ToTokens;
 use sanuki_core::ComponentId;
 use sanuki_core::wiring::{ROOT_PATH, Wiring};
-use sanuki_schema::{ClassId, ClassKind, FieldTable, Schema, Source};
+use sanuki_schema::{ClassId, ClassKind, FieldTable, Kind, Schema, Source};
 use sanuki_source::Sources;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -50,6 +51,26 @@ struct Field<'a> {
     name: &'a str,
     #[serde(rename = "type")]
     ty: String,
+    /// An enum's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variants: Option<&'a [String]>,
+    /// An array's, as it is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<String>,
+}
+
+impl<'a> Field<'a> {
+    fn new(sources: &'a Sources, class: ClassId, position: usize) -> Self {
+        let (table, declared) =
+            (&sources.schema[class].fields[position], sources.declaration(class));
+        let variants =
+            if let Kind::Enum(own) = &table.ty.kind { Some(&own.variants[..]) } else { None };
+        let length = match &declared.class.fields[declared.table_fields[position]].ty {
+            syn::Type::Array(array) => Some(array.len.to_token_stream().to_string()),
+            _ => None,
+        };
+        Self { name: &table.name, ty: table.ty.spelling(&sources.schema), variants, length }
+    }
 }
 
 #[derive(Serialize)]
@@ -175,9 +196,12 @@ impl<'a> Class<'a> {
         let schema = &sources.schema;
         let (table, lineage) = (&schema[id], schema.lineage(id));
         let fields = |is_listed: fn(&FieldTable) -> bool| {
-            let all = lineage.iter().flat_map(|&level| &schema[level].fields);
-            let listed = all.filter(|field| is_listed(field));
-            listed.map(|field| Field { name: &field.name, ty: field.ty.spelling(schema) }).collect()
+            let all = lineage.iter().flat_map(|&level| {
+                (0..schema[level].fields.len()).map(move |position| (level, position))
+            });
+            let listed =
+                all.filter(|&(level, position)| is_listed(&schema[level].fields[position]));
+            listed.map(|(level, position)| Field::new(sources, level, position)).collect()
         };
         let declared = sources.declaration(id).methods.iter().flat_map(|(block, _)| &block.methods);
         let public: BTreeSet<String> = declared

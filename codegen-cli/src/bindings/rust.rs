@@ -29,7 +29,7 @@ impl Bindings<'_> {
             quote!((#object, #id))
         });
         let synced = self.classes.iter().flat_map(|Class { name: class, synced, .. }| {
-            synced.iter().map(move |Field { name, ty }| quote!((#class, #name, #ty)))
+            synced.iter().map(move |Field { name, ty, .. }| quote!((#class, #name, #ty)))
         });
         let callables =
             self.classes.iter().flat_map(|Class { name: class, network_callables, .. }| {

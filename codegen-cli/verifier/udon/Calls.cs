@@ -117,7 +117,12 @@ sealed partial class Translator
         {
             machine.Externs++;
             if (receiver != null && operands[0] == null) throw new UdonFault($"`{method.Name}` is used on null");
-            return machine.Engine.Use(method, receiver == null ? null : operands[0], receiver == null ? operands : operands[1..], types, result);
+            (object? self, object?[] arguments) = receiver == null ? (null, operands) : (operands[0], operands[1..]);
+            if (method.Parameters is not [.., { RefKind: RefKind.Out } last]) return machine.Engine.Use(method, self, arguments, types, result);
+            // Rust has an `Option` for the flag and the value together.
+            object? given = machine.Engine.Use(method, self, arguments[..^1], types[..^1], last.Type);
+            operands[^1] = given ?? Heap.Default(last.Type);
+            return given != null;
         };
     }
 }

@@ -16,6 +16,8 @@ pub struct Member {
     pub reenters: bool,
     /// Whether each use is recorded as an effect, as it is for any member without a body.
     pub recorded: bool,
+    /// Whether its `Option` is a `bool` in C#, with the value in a last, `out` parameter.
+    pub has_out: bool,
 }
 
 /// A member of a value type, or a static one: a function or constant that needs no client.
@@ -56,6 +58,7 @@ struct Options {
     static_of: Option<LitStr>,
     reenters: Flag,
     recorded: Flag,
+    out: Flag,
 }
 
 impl Member {
@@ -71,6 +74,7 @@ impl Member {
             static_of,
             reenters,
             recorded,
+            out,
         } = options_of(attr, errors);
         let text = |literal: Option<LitStr>| literal.map(|literal| literal.value());
         let forms = [
@@ -102,7 +106,15 @@ impl Member {
         if reenters.is_present() && !takes_mut {
             errors.at(&sig.ident, "a member that can run behaviours takes `&mut self`");
         }
+        let gives_option = matches!(&sig.output, syn::ReturnType::Type(_, ty) if matches!(&**ty, syn::Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Option")));
+        if out.is_present()
+            && !(gives_option && matches!(form, Form::Method(_)) && sig.receiver().is_some())
+        {
+            errors
+                .at(&sig.ident, "`out` is for a method that takes `self` and returns an `Option`");
+        }
         Some(Self {
+            has_out: out.is_present(),
             form,
             static_of: text(static_of),
             reenters: reenters.is_present(),

@@ -14,6 +14,7 @@ mod bodies;
 mod calendar;
 mod component;
 mod console;
+mod data;
 mod director;
 mod game_object;
 #[doc(hidden)]
@@ -23,6 +24,7 @@ pub mod lifecycle;
 mod maths;
 mod networking;
 mod objects;
+mod persistence;
 mod pickup;
 mod player;
 mod random;
@@ -40,11 +42,16 @@ pub use bodies::{Rigidbody, SkinnedMeshRenderer, TsRigidbody, TsSkinnedMeshRende
 pub use calendar::{DateTime, TimeSpan};
 pub use component::{Component, TsComponent, TsUnityBehaviour, UnityBehaviour};
 pub use console::Console;
+pub use data::*;
 pub use director::{PlayableDirector, Playback, TsPlayableDirector, UpdateMode, WrapMode};
 pub use game_object::{GameObject, TsGameObject};
 pub use maths::{Color, Color32, Mathf, Quaternion, Vector2, Vector3, Vector4};
 pub use networking::Networking;
 pub use objects::Objects;
+pub use persistence::{
+    EnablePersistence, Persistence, PlayerDataInfo, PlayerObject, TsEnablePersistence,
+    TsPlayerObject,
+};
 pub use pickup::{Pickup, TsPickup};
 pub use player::{Player, PlayerApi, TsPlayerApi};
 pub use random::Random;

@@ -57,7 +57,8 @@ pub(crate) fn set_enabled(client: &mut Client, component: ComponentId, enabled: 
     }
 }
 
-pub(crate) fn set_active(client: &mut Client, object: ObjectId, active: bool) {
+/// Switches an object on or off, and tells the behaviours on it and below it.
+pub fn set_active(client: &mut Client, object: ObjectId, active: bool) {
     let switched = client.scene.set_active(object, active);
     follow_switches(client, &switched);
 }
@@ -141,7 +142,9 @@ pub fn adopt_owner(client: &mut Client, object: ObjectId, owner: PlayerId) {
 pub(crate) fn set_owner(client: &mut Client, object: ObjectId, to: PlayerId) {
     // An object made while running is on no other client, and has no owner to change.
     let Some(&from) = client.session.owners.get(object.index()) else { return };
-    if from != to && allows_transfer(client, object, client.session.local, to) {
+    let tops = client.device.player_objects.get(&from).map_or(&[][..], Vec::as_slice);
+    let is_players_own = client.scene.ancestry(object).any(|object| tops.contains(&object));
+    if from != to && !is_players_own && allows_transfer(client, object, client.session.local, to) {
         client.request(Request::Transfer { object, from, to });
         adopt_owner(client, object, to);
     }

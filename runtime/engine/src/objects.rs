@@ -12,6 +12,11 @@ impl UdonBehaviour {
         let client = self.client();
         match client.scene.object_of(link) {
             Some(object) => !client.scene[object].destroyed,
+            None if T::NAME != crate::PlayerApi::NAME
+                && T::KIND == sanuki_core::tables::ClassKind::Handle =>
+            {
+                link.id().is_some()
+            }
             None => link.id().is_some_and(|id| client.session.member(PlayerId(id)).is_some()),
         }
     }

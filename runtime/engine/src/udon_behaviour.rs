@@ -1,6 +1,6 @@
 use crate::component::component_id;
 use crate::game_object::object_id;
-use crate::{Player, UnityBehaviour, VideoError, external};
+use crate::{Player, PlayerDataInfo, UnityBehaviour, VideoError, external};
 use sanuki_core::{Callback, Request, schema};
 use std::fmt::Debug;
 
@@ -165,6 +165,14 @@ impl UdonBehaviour {
     /// A player left. Their objects may get their new owner before this or after it.
     #[member(event = "OnPlayerLeft")]
     fn on_player_left(&mut self, player: Player) {}
+
+    /// A player's saved data and objects have arrived, even if there are none. It comes after their join.
+    #[member(event = "OnPlayerRestored")]
+    fn on_player_restored(&mut self, player: Player) {}
+
+    /// A player's saved data has arrived or changed. There is an entry for each of its keys.
+    #[member(event = "OnPlayerDataUpdated")]
+    fn on_player_data_updated(&mut self, player: Player, infos: &[PlayerDataInfo]) {}
 
     /// A player's device went to sleep or woke. A sleeper hears only of their own waking.
     #[member(event = "OnPlayerSuspendChanged")]

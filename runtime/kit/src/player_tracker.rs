@@ -1,6 +1,6 @@
-use crate::Process;
 use crate::player_ids::{add_new, clean};
 use crate::prelude::*;
+use crate::{Process, Request};
 
 /// A networked set of player ID strings, kept by the process's owner.
 ///
@@ -10,17 +10,27 @@ use crate::prelude::*;
 pub struct PlayerTracker {
     #[synced]
     tracked: Vec<String>,
+    kept_tracked: Vec<String>,
 
     next_tracked: Vec<String>,
-    /// Changes asked for while a start is held, when there is no telling whether they can apply.
-    held_additions: Vec<String>,
-    held_removals: Vec<String>,
     early_notices: Vec<EarlyNotice>,
     last: Vec<String>,
     last_added: Vec<String>,
     last_removed: Vec<String>,
-    /// Marks the owner's own copy of a broadcast, whose calling player may be someone else's.
-    broadcasting: bool,
+    /// The last run that this client has told its listeners of, and how that run stood.
+    told_run: i64,
+    told: Told,
+    /// Whether that came from the present owner, whose snapshot is then sure to follow.
+    is_told_by_owner: bool,
+    is_check_due: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Told {
+    Going,
+    #[default]
+    Stopped,
+    Completed,
 }
 
 /// A notice from a player whom this client does not take for the owner yet. Whoever starts a run
@@ -31,10 +41,13 @@ struct EarlyNotice {
     heard_at: f64,
     notice: Notice,
     ids: Vec<String>,
+    run: i64,
 }
 
 const EARLY_NOTICE_SECONDS: f64 = 10.0;
 const MOST_EARLY_NOTICES: usize = 256;
+/// How long a notice may trail its snapshot before it is taken for lost.
+const NOTICE_GRACE_MS: i32 = 2_000;
 
 #[derive(Clone, Copy)]
 enum Notice {
@@ -91,33 +104,13 @@ impl PlayerTracker {
     /// Adds players, through the owner. Those already tracked are skipped.
     #[doc(alias = "AddTrackedPlayers")]
     pub fn add_tracked_players(&mut self, ids: Vec<String>) {
-        if !self.is_worth_sending(&ids) {
-            return;
-        }
-        if self.is_process_starting() {
-            self.held_removals.retain(|id| !ids.contains(id));
-            add_new(&mut self.held_additions, &ids);
-        } else if self.is_process_owner() {
-            self.broadcast_add_tracked_players(ids);
-        } else {
-            self.send(Target::Owner, Self::broadcast_add_tracked_players, (ids,));
-        }
+        self.ask_for_change(self.callback(Self::send_addition), ids);
     }
 
     /// Removes players, through the owner. Those not tracked are skipped.
     #[doc(alias = "RemoveTrackedPlayers")]
     pub fn remove_tracked_players(&mut self, ids: Vec<String>) {
-        if !self.is_worth_sending(&ids) {
-            return;
-        }
-        if self.is_process_starting() {
-            self.held_additions.retain(|id| !ids.contains(id));
-            add_new(&mut self.held_removals, &ids);
-        } else if self.is_process_owner() {
-            self.broadcast_remove_tracked_players(ids);
-        } else {
-            self.send(Target::Owner, Self::broadcast_remove_tracked_players, (ids,));
-        }
+        self.ask_for_change(self.callback(Self::send_removal), ids);
     }
 
     /// The set as of the last broadcast or snapshot.
@@ -157,6 +150,12 @@ impl PlayerTracker {
         true
     }
 
+    /// The set that a run begins with, given the one that its start asked for.
+    #[hook]
+    fn first_tracked_players(&self, asked: Vec<String>) -> Vec<String> {
+        asked
+    }
+
     /// Tracking started. Read `last_player_ids` here.
     #[hook]
     fn on_tracking_started(&mut self, _ids: &[String]) {}
@@ -181,28 +180,19 @@ impl PlayerTracker {
     #[hook]
     fn on_tracking_players_removed(&mut self, _ids: &[String]) {}
 
-    /// Asks the owner to add players.
+    /// Asks the owner to add players to a run.
     #[network_callable]
-    pub fn broadcast_add_tracked_players(&mut self, ids: Vec<String>) {
-        if !self.keeps_set() || ids.is_empty() || !self.can_accept_tracked_player_additions() {
-            return;
-        }
-        let mut added = clean(&ids);
-        added.retain(|id| !self.is_tracked_player(id));
-        if !added.is_empty() {
-            self.tracked.extend_from_slice(&added);
-            self.broadcast(Notice::Added, added);
+    pub fn broadcast_add_tracked_players(&mut self, ids: Vec<String>, run: i64, number: i32) {
+        if self.admit_control(number) && self.is_current_run(run) {
+            self.add_here(&ids);
         }
     }
 
-    /// Asks the owner to remove players.
+    /// Asks the owner to remove players from a run.
     #[network_callable]
-    pub fn broadcast_remove_tracked_players(&mut self, ids: Vec<String>) {
-        let mut removed = clean(&ids);
-        removed.retain(|id| self.is_tracked_player(id));
-        if self.keeps_set() && !removed.is_empty() {
-            self.tracked.retain(|id| !removed.contains(id));
-            self.broadcast(Notice::Removed, removed);
+    pub fn broadcast_remove_tracked_players(&mut self, ids: Vec<String>, run: i64, number: i32) {
+        if self.admit_control(number) && self.is_current_run(run) {
+            self.remove_here(&ids);
         }
     }
 
@@ -211,82 +201,132 @@ impl PlayerTracker {
 
     /// The owner's notice that tracking started.
     #[network_callable(rate = 100)]
-    pub fn notify_tracked_players_process_started(&mut self, ids: Vec<String>) {
-        self.hear(Notice::Started, &ids);
+    pub fn notify_tracked_players_process_started(&mut self, ids: Vec<String>, run: i64) {
+        self.hear(Notice::Started, ids, run);
     }
 
     /// The owner's notice that tracking stopped.
     #[network_callable(rate = 100)]
-    pub fn notify_tracked_players_process_stopped(&mut self, ids: Vec<String>) {
-        self.hear(Notice::Stopped, &ids);
+    pub fn notify_tracked_players_process_stopped(&mut self, ids: Vec<String>, run: i64) {
+        self.hear(Notice::Stopped, ids, run);
     }
 
     /// The owner's notice that tracking completed.
     #[network_callable(rate = 100)]
-    pub fn notify_tracked_players_process_completed(&mut self, ids: Vec<String>) {
-        self.hear(Notice::Completed, &ids);
+    pub fn notify_tracked_players_process_completed(&mut self, ids: Vec<String>, run: i64) {
+        self.hear(Notice::Completed, ids, run);
     }
 
     /// The owner's notice of an addition.
     #[network_callable(rate = 100)]
     pub fn notify_tracked_players_added(&mut self, ids: Vec<String>) {
-        self.hear(Notice::Added, &ids);
+        self.hear(Notice::Added, ids, 0);
     }
 
     /// The owner's notice of a removal.
     #[network_callable(rate = 100)]
     pub fn notify_tracked_players_removed(&mut self, ids: Vec<String>) {
-        self.hear(Notice::Removed, &ids);
+        self.hear(Notice::Removed, ids, 0);
     }
 
-    fn is_worth_sending(&self, ids: &[String]) -> bool {
+    /// The run that is going by the last notice or snapshot, whichever is ahead; or 0.
+    #[protected]
+    fn known_run(&self) -> i64 {
+        match self.is_notice_ahead() {
+            true if self.told == Told::Going => self.told_run,
+            false if self.is_process_running() => self.process_run(),
+            _ => 0,
+        }
+    }
+
+    /// The run that the last of `on_tracking_started`, `stopped` and `completed` was for.
+    #[protected]
+    fn announced_run(&self) -> i64 {
+        self.told_run
+    }
+
+    /// Adds players at once, if this client drives a run and accepts them.
+    #[protected]
+    fn add_here(&mut self, ids: &[String]) {
+        if !self.drives_run() || ids.is_empty() || !self.can_accept_tracked_player_additions() {
+            return;
+        }
+        let mut added = clean(ids);
+        added.retain(|id| !self.is_tracked_player(id));
+        if !added.is_empty() {
+            self.tracked.extend_from_slice(&added);
+            self.broadcast(Notice::Added, added);
+        }
+    }
+
+    /// Removes players at once, if this client drives a run.
+    #[protected]
+    fn remove_here(&mut self, ids: &[String]) {
+        let mut removed = clean(ids);
+        removed.retain(|id| self.is_tracked_player(id));
+        if self.drives_run() && !removed.is_empty() {
+            self.tracked.retain(|id| !removed.contains(id));
+            self.broadcast(Notice::Removed, removed);
+        }
+    }
+
+    fn ask_for_change(&mut self, send: Callback, ids: Vec<String>) {
         self.warn_if_unconstructed();
         if ids.is_empty() {
             self.log_warning("was given no players to add or remove".to_string());
+        } else if self.is_process_running() || !self.is_in_charge() || self.is_process_starting() {
+            self.ask(send, self.known_run(), ids);
         }
-        !ids.is_empty()
     }
 
-    fn keeps_set(&self) -> bool {
-        self.is_process_running() && self.is_process_owner()
+    fn send_addition(&mut self) {
+        let Request { texts, about, number } = self.request();
+        self.send(Target::Owner, Self::broadcast_add_tracked_players, (texts, about, number));
     }
 
+    fn send_removal(&mut self) {
+        let Request { texts, about, number } = self.request();
+        self.send(Target::Owner, Self::broadcast_remove_tracked_players, (texts, about, number));
+    }
+
+    /// The others' copy is queued first, so that nothing which a listener sends can pass it.
     fn broadcast(&mut self, notice: Notice, ids: Vec<String>) {
-        self.request_serialization();
-        self.broadcasting = true;
+        let (run, sent) = (self.process_run(), ids.clone());
+        self.publish();
         match notice {
             Notice::Started => {
-                self.send(Target::All, Self::notify_tracked_players_process_started, (ids,))
+                self.send(Target::Others, Self::notify_tracked_players_process_started, (sent, run))
             }
             Notice::Stopped => {
-                self.send(Target::All, Self::notify_tracked_players_process_stopped, (ids,))
+                self.send(Target::Others, Self::notify_tracked_players_process_stopped, (sent, run))
             }
-            Notice::Completed => {
-                self.send(Target::All, Self::notify_tracked_players_process_completed, (ids,))
+            Notice::Completed => self.send(
+                Target::Others,
+                Self::notify_tracked_players_process_completed,
+                (sent, run),
+            ),
+            Notice::Added => self.send(Target::Others, Self::notify_tracked_players_added, (sent,)),
+            Notice::Removed => {
+                self.send(Target::Others, Self::notify_tracked_players_removed, (sent,))
             }
-            Notice::Added => self.send(Target::All, Self::notify_tracked_players_added, (ids,)),
-            Notice::Removed => self.send(Target::All, Self::notify_tracked_players_removed, (ids,)),
         }
+        // The owner's own run is the one that counts, whatever it has heard of another.
+        if self.told_run > run {
+            self.close_told_run();
+            self.told_run = 0;
+        }
+        self.accept(notice, &ids, run);
     }
 
-    fn hear(&mut self, notice: Notice, ids: &[String]) {
-        let is_own_broadcast = self.broadcasting;
-        self.broadcasting = false;
-        match self.calling_player() {
-            _ if is_own_broadcast => self.accept(notice, ids),
-            Some(sender) if self.is_process_owned_by(sender) => self.accept(notice, ids),
-            Some(sender) if sender != self.local_player() => {
-                self.forget_old_notices();
-                if self.early_notices.len() < MOST_EARLY_NOTICES {
-                    self.early_notices.push(EarlyNotice {
-                        sender,
-                        heard_at: self.time_as_double(),
-                        notice,
-                        ids: ids.to_vec(),
-                    });
-                }
-            }
-            _ => {}
+    fn hear(&mut self, notice: Notice, ids: Vec<String>, run: i64) {
+        let Some(sender) = self.calling_player() else { return };
+        if self.is_process_owned_by(sender) {
+            return self.accept(notice, &clean(&ids), run);
+        }
+        self.forget_old_notices();
+        if self.early_notices.len() < MOST_EARLY_NOTICES && sender != self.local_player() {
+            let heard_at = self.time_as_double();
+            self.early_notices.push(EarlyNotice { sender, heard_at, notice, ids, run });
         }
     }
 
@@ -295,87 +335,139 @@ impl PlayerTracker {
         self.early_notices.retain(|early| early.heard_at >= oldest);
     }
 
-    fn accept(&mut self, notice: Notice, ids: &[String]) {
-        let ids = clean(ids);
+    fn accept(&mut self, notice: Notice, ids: &[String], run: i64) {
         match notice {
             Notice::Added | Notice::Removed if ids.is_empty() => {}
-            Notice::Started => {
-                self.last = ids.clone();
-                self.on_tracking_started(&ids);
-                self.emit(Self::STARTED);
-            }
-            Notice::Stopped => {
-                self.last = ids.clone();
-                self.on_tracking_stopped(&ids);
-                self.emit(Self::STOPPED);
-            }
-            Notice::Completed => {
-                self.last = ids.clone();
-                self.on_tracking_completed(&ids);
-                self.emit(Self::COMPLETED);
-            }
             Notice::Added => {
                 // The snapshot with these players may have come first.
-                add_new(&mut self.last, &ids);
-                self.last_added = ids.clone();
-                self.on_tracking_players_added(&ids);
+                add_new(&mut self.last, ids);
+                self.last_added = ids.to_vec();
+                self.on_tracking_players_added(ids);
                 self.emit(Self::PLAYERS_ADDED);
             }
             Notice::Removed => {
                 self.last.retain(|id| !ids.contains(id));
-                self.last_removed = ids.clone();
-                self.on_tracking_players_removed(&ids);
+                self.last_removed = ids.to_vec();
+                self.on_tracking_players_removed(ids);
                 self.emit(Self::PLAYERS_REMOVED);
+            }
+            Notice::Started => self.accept_of_run(Told::Going, ids, run),
+            Notice::Stopped => self.accept_of_run(Told::Stopped, ids, run),
+            Notice::Completed => self.accept_of_run(Told::Completed, ids, run),
+        }
+    }
+
+    /// A run starts once and ends once, whoever tells of it.
+    fn accept_of_run(&mut self, news: Told, ids: &[String], run: i64) {
+        if run > self.told_run {
+            self.close_told_run();
+        }
+        let ends_told_run = run == self.told_run && self.told == Told::Going && news != Told::Going;
+        if run > self.told_run || ends_told_run {
+            self.is_told_by_owner = true;
+            self.tell(news, ids, run);
+        }
+    }
+
+    fn tell(&mut self, news: Told, ids: &[String], run: i64) {
+        (self.told, self.told_run, self.last) = (news, run, ids.to_vec());
+        match news {
+            Told::Going => {
+                self.on_tracking_started(ids);
+                self.emit(Self::STARTED);
+            }
+            Told::Stopped => {
+                self.on_tracking_stopped(ids);
+                self.emit(Self::STOPPED);
+            }
+            Told::Completed => {
+                self.on_tracking_completed(ids);
+                self.emit(Self::COMPLETED);
             }
         }
     }
 
-    /// Removes those who left or were suspended while no owner could act.
-    fn remove_absent_players(&mut self) {
-        let mut absent = self.tracked.clone();
-        absent.retain(|id| !self.is_present_and_awake(id));
-        self.broadcast_remove_tracked_players(absent);
+    /// Ends a run whose own notice of that has not come.
+    fn close_told_run(&mut self) {
+        if self.told == Told::Going {
+            let news =
+                if self.has_run_completed(self.told_run) { Told::Completed } else { Told::Stopped };
+            self.tell(news, &self.last.clone(), self.told_run);
+        }
     }
 
+    fn is_notice_ahead(&self) -> bool {
+        let has_ended = self.told_run == self.process_run() && self.told != Told::Going;
+        self.is_told_by_owner
+            && (self.told_run > self.process_run() || has_ended && self.is_process_running())
+    }
+
+    fn is_told_in_full(&self) -> bool {
+        self.told_run == self.process_run()
+            && (self.told == Told::Going) == self.is_process_running()
+    }
+
+    fn check_notices_later(&mut self) {
+        if !self.is_told_in_full() && !self.is_check_due {
+            self.is_check_due = true;
+            self.call_after(NOTICE_GRACE_MS, Self::make_up_for_lost_notices);
+        }
+    }
+
+    /// A notice is lost on a sleeper, and a snapshot is lost with an owner who leaves.
+    fn make_up_for_lost_notices(&mut self) {
+        self.is_check_due = false;
+        if self.is_told_in_full() || self.is_notice_ahead() {
+            return;
+        }
+        if !self.is_caught_up() {
+            return self.check_notices_later();
+        }
+        if self.told_run == self.process_run() && self.told != Told::Going {
+            return if self.told == Told::Completed {
+                self.complete_process()
+            } else {
+                self.stop_process()
+            };
+        }
+        self.close_told_run();
+        if !self.is_told_in_full() {
+            self.told_run = self.process_run();
+            if self.is_process_running() {
+                self.tell(Told::Going, &self.tracked.clone(), self.told_run);
+            }
+        }
+    }
+
+    /// Whether a player with this ID is in the instance, and is not asleep.
+    #[protected]
     fn is_present_and_awake(&self, id: &str) -> bool {
         self.find_player_by_id(id).is_some_and(|player| !self.at(player).is_suspended())
     }
 
     #[overrides]
     fn on_process_started(&mut self) {
-        self.tracked = self.next_tracked.clone();
-        self.next_tracked.clear();
+        let asked = std::mem::take(&mut self.next_tracked);
+        self.tracked = self.first_tracked_players(asked);
         self.broadcast(Notice::Started, self.tracked.clone());
-        self.make_held_changes();
     }
 
     #[overrides]
     fn on_process_start_dropped(&mut self) {
         self.next_tracked.clear();
-        self.make_held_changes();
-    }
-
-    fn make_held_changes(&mut self) {
-        let (additions, removals) = (self.held_additions.clone(), self.held_removals.clone());
-        self.held_additions.clear();
-        self.held_removals.clear();
-        if !additions.is_empty() {
-            self.add_tracked_players(additions);
-        }
-        if !removals.is_empty() {
-            self.remove_tracked_players(removals);
-        }
     }
 
     #[overrides]
     fn on_ownership_transferred(&mut self, owner: Player) {
+        self.is_told_by_owner = false;
         self.forget_old_notices();
         let early = self.early_notices.clone();
         self.early_notices.retain(|early| early.sender != owner);
         for early in early.iter().filter(|early| early.sender == owner) {
-            self.accept(early.notice, &early.ids);
+            self.accept(early.notice, &clean(&early.ids), early.run);
         }
         self.base().on_ownership_transferred(owner);
+        self.check_notices_later();
     }
 
     #[overrides]
@@ -396,35 +488,55 @@ impl PlayerTracker {
         self.last_removed.clear();
     }
 
+    /// Removes those who left or were suspended while no owner could act.
     #[overrides]
     fn on_became_process_owner(&mut self) {
-        self.remove_absent_players();
+        // A former owner's notices may have told of changes that its snapshots never brought.
+        self.last = self.tracked.clone();
+        let mut absent = self.tracked.clone();
+        absent.retain(|id| !self.is_present_and_awake(id));
+        self.remove_here(&absent);
     }
 
     #[overrides]
     fn on_player_left(&mut self, player: Player) {
         self.base().on_player_left(player);
-        self.broadcast_remove_tracked_players(vec![self.player_id(player)]);
+        self.remove_here(&[self.player_id(player)]);
     }
 
     #[overrides]
     fn on_player_suspend_changed(&mut self, player: Player) {
         self.base().on_player_suspend_changed(player);
         if self.at(player).is_suspended() {
-            self.broadcast_remove_tracked_players(vec![self.player_id(player)]);
+            self.remove_here(&[self.player_id(player)]);
         }
     }
 
     #[overrides]
+    fn keep_state(&mut self) {
+        self.base().keep_state();
+        self.kept_tracked = self.tracked.clone();
+    }
+
+    #[overrides]
+    fn restore_state(&mut self) {
+        self.base().restore_state();
+        self.tracked = self.kept_tracked.clone();
+    }
+
+    #[overrides]
     fn on_deserialization(&mut self) {
-        // An owner gets a snapshot only if it inherited the run while joining, with no takeover.
-        let has_inherited = self.keeps_set();
         self.base().on_deserialization();
-        self.last = self.tracked.clone();
+        // A joiner is told of nothing that came before it.
+        if !self.is_network_settled() && self.told_run == 0 {
+            self.told_run = self.process_run();
+            self.told = if self.is_process_running() { Told::Going } else { Told::Stopped };
+        }
+        if !self.is_notice_ahead() {
+            self.last = self.tracked.clone();
+        }
+        self.check_notices_later();
         self.on_tracking_deserialization();
         self.emit(Self::DESERIALIZATION);
-        if has_inherited {
-            self.remove_absent_players();
-        }
     }
 }

@@ -1,19 +1,28 @@
 use crate::prelude::*;
+use crate::{Arbiter, Request};
 
 const TICK_MS: i32 = 500;
 const RESYNC_SECONDS: f64 = 5.0;
 const ASK_AGAIN_MS: i32 = 1_000;
 
+// The epoch orders every state of every run. From the top it has the count of runs; the start's
+// time and player, inverted, so that the first of two rivals prevails; and the run's stage.
+const COUNT_SHIFT: i32 = 36;
+const START_SHIFT: i32 = 4;
+const PLAYER_MASK: i32 = 127;
+const STAGE_MASK: i64 = 15;
+const STOPPED: i64 = 14;
+const COMPLETED: i64 = 15;
+
 /// Something that runs, stops or completes, driven by its object's owner and taken over by the next.
-#[behaviour]
+#[behaviour(extends = Arbiter)]
 pub struct Process {
     #[synced]
-    running: bool,
-    #[synced]
     wants_updates: bool,
-    /// Counts runs, so that a request meant for one cannot end the next.
+    /// A bit for each earlier run, the latest lowest, which is set if it completed.
     #[synced]
-    generation: i32,
+    outcomes: i32,
+    kept: (bool, i32),
 
     /// Whether this client has started or taken over the run that it owns.
     in_charge: bool,
@@ -22,6 +31,8 @@ pub struct Process {
     ticks_pending: i32,
     resynced_at: f64,
     held_start: Option<HeldStart>,
+    /// Whether this client is claiming the object for a start.
+    is_starting_now: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -46,8 +57,8 @@ impl Process {
     /// Starts a run on the owner. With `use_process_update`, the owner gets `on_process_update`
     /// twice a second. Warns if one is running already.
     ///
-    /// A client that is still joining holds the start until it has the instance's state. One made in
-    /// `ts_start` is then dropped if the process has ever run there.
+    /// A client that is joining, or has just woken, holds the start until it has the instance's state.
+    /// One made in `ts_start` is then dropped if the process has ever run there.
     pub fn start_process(&mut self, use_process_update: bool) {
         self.start_or_hold(use_process_update, false);
     }
@@ -70,7 +81,34 @@ impl Process {
 
     /// Whether a run is going, as far as this client knows.
     pub fn is_process_running(&self) -> bool {
-        self.running
+        self.epoch() != 0 && self.epoch() & STAGE_MASK < STOPPED
+    }
+
+    /// Tells the latest run from every other. It is 0 before the first, and a higher one prevails.
+    pub fn process_run(&self) -> i64 {
+        self.epoch() & !STAGE_MASK
+    }
+
+    /// Whether a run is known to have completed. The last 32 are remembered.
+    pub fn has_run_completed(&self, run: i64) -> bool {
+        match (self.epoch() >> COUNT_SHIFT) - (run >> COUNT_SHIFT) {
+            0 => self.epoch() == run + COMPLETED,
+            age @ 1..32 => self.outcomes >> (age - 1) & 1 == 1,
+            _ => false,
+        }
+    }
+
+    /// Whether a player may be the one who started a run. Only the low seven bits of ids are compared.
+    #[protected]
+    fn is_run_started_by(&self, run: i64, player: Player) -> bool {
+        self.is_valid(player)
+            && (!(run >> START_SHIFT) as i32 ^ self.at(player).id()) & PLAYER_MASK == 0
+    }
+
+    /// Publishes a change that the run must never go back on. A run has room for thirteen.
+    #[protected]
+    fn publish_milestone(&mut self) {
+        self.publish_epoch((self.epoch() + 1).min(self.process_run() + STOPPED - 1));
     }
 
     /// Whether this client is holding a start until it has the instance's state.
@@ -81,7 +119,7 @@ impl Process {
     /// Whether a start would be taken up. One that a player asks for replaces one held from start-up.
     #[protected]
     fn can_start_process(&self) -> bool {
-        !self.running
+        !self.is_process_running()
             && self.held_start.is_none_or(|held| held.is_first_only && !self.is_world_starting())
     }
 
@@ -128,6 +166,12 @@ impl Process {
     #[hook]
     fn on_process_start_dropped(&mut self) {}
 
+    /// Whether the owner should heed another player who asks to start, end or change a run.
+    #[hook]
+    fn may_control(&self, _player: Player) -> bool {
+        true
+    }
+
     /// Warns, and says why, if the process has not been constructed.
     #[protected]
     fn warn_if_unconstructed(&self) {
@@ -136,36 +180,51 @@ impl Process {
         }
     }
 
-    /// Asks the owner to start a run.
+    /// Asks the owner to start the run after this one.
     #[network_callable(rate = 1)]
-    pub fn request_start_process(&mut self, use_process_update: bool) {
-        if self.accepts_request("start", !self.running && self.is_network_settled()) {
+    pub fn request_start_process(&mut self, use_process_update: bool, run: i64, number: i32) {
+        if self.accepts_request("start", false, run, number) {
             self.begin(use_process_update);
         }
     }
 
-    /// Asks the owner to stop the run of this generation.
+    /// Asks the owner to stop a run.
     #[network_callable(rate = 1)]
-    pub fn request_stop_process(&mut self, generation: i32) {
-        if self.accepts_request("stop", self.running && generation == self.generation) {
+    pub fn request_stop_process(&mut self, run: i64, number: i32) {
+        if self.accepts_request("stop", true, run, number) {
             self.end(false);
         }
     }
 
-    /// Asks the owner to complete the run of this generation.
+    /// Asks the owner to complete a run.
     #[network_callable(rate = 1)]
-    pub fn request_complete_process(&mut self, generation: i32) {
-        if self.accepts_request("complete", self.running && generation == self.generation) {
+    pub fn request_complete_process(&mut self, run: i64, number: i32) {
+        if self.accepts_request("complete", true, run, number) {
             self.end(true);
         }
+    }
+
+    fn send_start(&mut self) {
+        let Request { about, number, .. } = self.request();
+        let (wants_updates, run) = (about & 1 == 1, about & !STAGE_MASK);
+        self.send(Target::Owner, Self::request_start_process, (wants_updates, run, number));
+    }
+
+    fn send_stop(&mut self) {
+        let Request { about, number, .. } = self.request();
+        self.send(Target::Owner, Self::request_stop_process, (about, number));
+    }
+
+    fn send_complete(&mut self) {
+        let Request { about, number, .. } = self.request();
+        self.send(Target::Owner, Self::request_complete_process, (about, number));
     }
 
     /// Asks the owner of a process that has never run to hand it over for a held start. Only the
     /// owner knows that no first run is on its way, so a joiner that claimed it could reset one.
     #[network_callable(rate = 1)]
     pub fn request_first_run(&mut self) {
-        let is_unused =
-            self.is_network_settled() && self.generation == 0 && self.held_start.is_none();
+        let is_unused = self.is_caught_up() && self.epoch() == 0 && self.held_start.is_none();
         if let Some(caller) = self.calling_player()
             && is_unused
             && self.is_owner()
@@ -175,17 +234,32 @@ impl Process {
         }
     }
 
-    fn accepts_request(&self, verb: &str, fits: bool) -> bool {
-        if !self.is_process_owner() {
-            self.log_warning(format!(
-                "refused a request to {verb}: this client does not own the process"
-            ));
-        } else if !fits {
-            self.log_warning(format!(
-                "refused a request to {verb}: it does not fit the current run"
-            ));
-        }
-        self.is_process_owner() && fits
+    /// Whether a request is for the run that is going. One that names the run 0 is for any.
+    #[protected]
+    fn is_current_run(&self, run: i64) -> bool {
+        self.is_process_running() && (run == 0 || run == self.process_run())
+    }
+
+    /// Admits a request to control the process, if its player may.
+    #[protected]
+    fn admit_control(&mut self, number: i32) -> bool {
+        self.admit(number)
+            .is_some_and(|player| self.peek(player).is_local() || self.may_control(player))
+    }
+
+    fn accepts_request(&mut self, verb: &str, needs_run: bool, run: i64, number: i32) -> bool {
+        let mistake = if !self.is_process_owner() {
+            "this client does not own the process"
+        } else if !self.admit_control(number) {
+            return false;
+        } else if self.is_process_running() == needs_run && (run == 0 || run == self.process_run())
+        {
+            return true;
+        } else {
+            "it does not fit the current run"
+        };
+        self.log_warning(format!("refused a request to {verb}: {mistake}"));
+        false
     }
 
     fn start_or_hold(&mut self, wants_updates: bool, runs_here: bool) {
@@ -194,8 +268,7 @@ impl Process {
         let start = HeldStart { wants_updates, runs_here, is_first_only };
         if !self.can_start_process() {
             self.log_warning("cannot start: it is running already".to_string());
-        } else if (self.is_network_settled() && self.held_start.is_none()) || !self.is_constructed()
-        {
+        } else if (self.is_caught_up() && self.held_start.is_none()) || !self.is_constructed() {
             self.start_now(start);
         } else {
             if self.held_start.is_none() {
@@ -211,22 +284,25 @@ impl Process {
 
     fn start_now(&mut self, start: HeldStart) {
         if start.runs_here {
+            self.is_starting_now = true;
             self.take_ownership();
+            self.is_starting_now = false;
         }
         if !self.is_process_owner() {
             self.on_process_start_dropped();
-            self.send(Target::Owner, Self::request_start_process, (start.wants_updates,));
-        } else if !self.running {
+            let about = self.process_run() + i64::from(start.wants_updates);
+            self.ask(self.callback(Self::send_start), about, Vec::new());
+        } else if !self.is_process_running() {
             self.begin(start.wants_updates);
         }
     }
 
     fn pursue_held_start(&mut self) {
-        self.resolve_held_start();
+        self.review();
         if self.held_start.is_none() {
             return;
         }
-        if self.is_network_settled() {
+        if self.is_caught_up() {
             self.send(Target::Owner, Self::request_first_run, ());
             self.call_after(ASK_AGAIN_MS, Self::pursue_held_start);
         } else {
@@ -236,12 +312,12 @@ impl Process {
 
     fn resolve_held_start(&mut self) {
         let Some(start) = self.held_start else { return };
-        let has_run = self.generation != 0;
+        let has_run = self.epoch() != 0;
         let is_uncontested =
             has_run || !start.runs_here || self.is_owner() || self.is_owner_suspended();
-        if self.running || (has_run && start.is_first_only) {
+        if self.is_process_running() || (has_run && start.is_first_only) {
             self.drop_held_start();
-        } else if self.is_network_settled() && is_uncontested {
+        } else if self.is_caught_up() && is_uncontested {
             self.held_start = None;
             self.start_now(start);
         }
@@ -252,19 +328,14 @@ impl Process {
         self.on_process_start_dropped();
     }
 
-    fn is_owner_suspended(&self) -> bool {
-        let owner = self.owner_of(self.game_object());
-        self.is_valid(owner) && self.at(owner).is_suspended()
-    }
-
     fn begin(&mut self, wants_updates: bool) {
-        self.running = true;
-        self.wants_updates = wants_updates;
-        self.generation = self.generation.wrapping_add(1);
-        self.in_charge = true;
-        self.held_start = None;
+        let (now, id) = (self.server_time_ms(), self.peek(self.local_player()).id());
+        let start = i64::from(!((now & !PLAYER_MASK) | (id & PLAYER_MASK)) as u32);
+        let count = (self.epoch() >> COUNT_SHIFT) + 1;
+        self.outcomes = (self.outcomes << 1) | i32::from(self.epoch() & STAGE_MASK == COMPLETED);
+        (self.wants_updates, self.in_charge, self.held_start) = (wants_updates, true, None);
+        self.publish_epoch((count << COUNT_SHIFT) | (start << START_SHIFT));
         self.on_process_started();
-        self.request_serialization();
         self.start_ticking();
     }
 
@@ -272,49 +343,35 @@ impl Process {
         self.warn_if_unconstructed();
         if self.held_start.is_some() {
             self.drop_held_start();
-        } else if !self.running {
+            self.review();
+        } else if !self.is_process_running() {
             self.log_warning("cannot end: it is not running".to_string());
-        } else if self.is_process_owner() {
-            self.end(completed);
         } else if completed {
-            self.send(Target::Owner, Self::request_complete_process, (self.generation,));
+            self.ask(self.callback(Self::send_complete), self.process_run(), Vec::new());
         } else {
-            self.send(Target::Owner, Self::request_stop_process, (self.generation,));
+            self.ask(self.callback(Self::send_stop), self.process_run(), Vec::new());
         }
     }
 
     fn end(&mut self, completed: bool) {
-        let generation = self.generation;
-        self.running = false;
+        let run = self.process_run();
+        self.publish_epoch(run + if completed { COMPLETED } else { STOPPED });
         if completed {
             self.on_process_completed();
         } else {
             self.on_process_stopped();
         }
-        if self.generation == generation {
+        if self.process_run() == run {
             self.wants_updates = false;
             self.stand_down();
             self.on_process_cleanup(completed);
         }
-        self.request_serialization();
     }
 
+    /// Whether this client owns a run that is going.
+    #[protected]
     fn drives_run(&self) -> bool {
-        self.running && self.is_process_owner()
-    }
-
-    fn take_over(&mut self) {
-        if self.drives_run() && !self.in_charge {
-            self.in_charge = true;
-            self.on_became_process_owner();
-            self.start_ticking();
-        }
-    }
-
-    fn claim_from_sleeper(&mut self) {
-        if self.running && self.is_owner_suspended() {
-            self.take_ownership();
-        }
+        self.is_process_running() && self.is_process_owner()
     }
 
     fn stand_down(&mut self) {
@@ -345,7 +402,7 @@ impl Process {
     }
 
     fn tick(&mut self) {
-        if self.drives_run() && self.wants_updates {
+        if self.drives_run() && self.wants_updates && self.is_caught_up() {
             self.on_process_update();
         }
         if !self.drives_run() {
@@ -361,33 +418,39 @@ impl Process {
     }
 
     #[overrides]
-    fn on_ownership_transferred(&mut self, _owner: Player) {
+    fn on_reviewed(&mut self) {
         if !self.is_owner() {
             self.stand_down();
+        } else if self.is_process_running() && !self.in_charge && self.is_in_charge() {
+            self.in_charge = true;
+            self.on_became_process_owner();
+            self.start_ticking();
         }
-        self.take_over();
         self.resolve_held_start();
-        self.claim_from_sleeper();
+        self.base().on_reviewed();
     }
 
     #[overrides]
-    fn on_player_left(&mut self, _player: Player) {
-        self.take_over();
+    fn needs_owner(&self) -> bool {
+        self.is_process_running() || self.base().needs_owner()
+    }
+
+    /// What follows a held start is meant for whichever run there turns out to be.
+    #[overrides]
+    fn may_send_requests(&self) -> bool {
+        self.held_start.is_none() && !self.is_starting_now
     }
 
     #[overrides]
-    fn on_player_suspend_changed(&mut self, _player: Player) {
-        self.claim_from_sleeper();
+    fn keep_state(&mut self) {
+        self.base().keep_state();
+        self.kept = (self.wants_updates, self.outcomes);
     }
 
     #[overrides]
-    fn on_deserialization(&mut self) {
-        self.resolve_held_start();
-        self.start_ticking();
-        // After the subclasses have seen the snapshot, since a claim is a takeover.
-        if self.running && self.is_owner_suspended() {
-            self.call_after(0, Self::claim_from_sleeper);
-        }
+    fn restore_state(&mut self) {
+        self.base().restore_state();
+        (self.wants_updates, self.outcomes) = self.kept;
     }
 
     #[overrides]

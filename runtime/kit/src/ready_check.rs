@@ -1,5 +1,5 @@
-use crate::PlayerTracker;
 use crate::prelude::*;
+use crate::{PlayerTracker, Request, numeric_player_id};
 
 /// A [`PlayerTracker`] that completes once every tracked player has said that they are ready.
 ///
@@ -9,16 +9,16 @@ use crate::prelude::*;
 pub struct ReadyCheckProcess {
     #[synced]
     ready: Vec<String>,
+    kept_ready: Vec<String>,
     /// Whether `set_ready` may act. The running flag will not do: the start event can come first.
     active: bool,
-    /// What the local player last asked for, until the owner's set shows it. A mark that is sent
-    /// while the owner changes is lost, so it is repeated.
-    wish: Option<bool>,
-    /// Delayed repeats that have not fired. They cannot be cancelled, so only the last one counts.
-    repeats_pending: i32,
+    /// Those who were awaited, and were not there, at the last look.
+    missing: Vec<String>,
+    ticks: i32,
 }
 
-const REPEAT_MS: i32 = 2_000;
+/// Longer than the news of a join takes.
+const TICKS_BETWEEN_LOOKS: i32 = 4;
 
 #[methods]
 impl ReadyCheckProcess {
@@ -59,10 +59,13 @@ impl ReadyCheckProcess {
                 "cannot mark anyone before it is constructed; call `ts_construct` first"
                     .to_string(),
             );
-        } else if self.active {
-            self.make_wish(ready);
-        } else if self.is_process_starting() {
-            self.wish = Some(ready);
+        } else if self.active || self.is_process_starting() {
+            let send = if ready {
+                self.callback(Self::send_mark)
+            } else {
+                self.callback(Self::send_unmark)
+            };
+            self.ask(send, self.known_run(), Vec::new());
         } else {
             self.log_warning("cannot mark the local player: no ready check is active".to_string());
         }
@@ -86,72 +89,48 @@ impl ReadyCheckProcess {
     #[hook]
     fn on_ready_check_completed(&mut self) {}
 
-    /// Asks the owner to mark the calling player ready.
+    /// Asks the owner to mark the calling player ready in a run.
     #[network_callable(rate = 2)]
-    pub fn broadcast_add_ready_player(&mut self, id: String) {
-        if self.may_speak_for(&id) {
+    pub fn broadcast_add_ready_player(&mut self, id: String, run: i64, number: i32) {
+        if self.admits_mark(&id, run, number) {
             self.mark(id, true);
         }
     }
 
-    /// Asks the owner to take the calling player's mark back.
+    /// Asks the owner to take the calling player's mark in a run back.
     #[network_callable(rate = 2)]
-    pub fn broadcast_remove_ready_player(&mut self, id: String) {
-        if self.may_speak_for(&id) {
+    pub fn broadcast_remove_ready_player(&mut self, id: String, run: i64, number: i32) {
+        if self.admits_mark(&id, run, number) {
             self.mark(id, false);
         }
     }
 
-    fn make_wish(&mut self, ready: bool) {
-        let id = self.local_player_id();
-        if self.is_process_owner() {
-            self.wish = None;
-            return self.mark(id, ready);
-        }
-        self.wish = Some(ready);
-        self.repeats_pending += 1;
-        self.call_after(REPEAT_MS, Self::repeat_wish);
-        if ready {
-            self.send(Target::Owner, Self::broadcast_add_ready_player, (id,));
-        } else {
-            self.send(Target::Owner, Self::broadcast_remove_ready_player, (id,));
-        }
+    fn send_mark(&mut self) {
+        let Request { about, number, .. } = self.request();
+        self.send(
+            Target::Owner,
+            Self::broadcast_add_ready_player,
+            (self.local_player_id(), about, number),
+        );
     }
 
-    fn repeat_wish(&mut self) {
-        self.repeats_pending -= 1;
-        let Some(ready) = self.wish.filter(|_| self.repeats_pending == 0) else { return };
-        let id = self.local_player_id();
-        if self.active && self.last_player_ids().contains(&id) && self.is_player_ready(&id) != ready
-        {
-            self.make_wish(ready);
-        } else {
-            self.wish = None;
-        }
+    fn send_unmark(&mut self) {
+        let Request { about, number, .. } = self.request();
+        self.send(
+            Target::Owner,
+            Self::broadcast_remove_ready_player,
+            (self.local_player_id(), about, number),
+        );
     }
 
-    /// Also makes a wish that waited for a held start.
-    fn set_active(&mut self, active: bool) {
-        let has_begun = active && !self.active;
-        self.active = active;
-        match self.wish {
-            Some(_) if has_begun => {
-                self.repeats_pending += 1;
-                self.call_after(0, Self::repeat_wish);
-            }
-            _ if !active && !self.is_process_starting() => self.wish = None,
-            _ => {}
-        }
+    fn admits_mark(&mut self, id: &str, run: i64, number: i32) -> bool {
+        let is_local_call = self.calling_player().is_none();
+        let Some(player) = self.admit(number) else { return false };
+        self.is_current_run(run) && (is_local_call || self.player_id(player) == id)
     }
 
-    fn may_speak_for(&self, id: &str) -> bool {
-        self.calling_player()
-            .is_none_or(|caller| self.is_valid(caller) && self.player_id(caller) == id)
-    }
-
-    /// Has no test of the caller, who inside another player's event is that player.
     fn mark(&mut self, id: String, ready: bool) {
-        if !self.keeps_marks() || id.is_empty() || self.is_player_ready(&id) == ready {
+        if id.is_empty() || self.is_player_ready(&id) == ready {
             return;
         }
         if !ready {
@@ -161,17 +140,26 @@ impl ReadyCheckProcess {
         } else {
             return self.log_warning(format!("cannot mark {id} ready: they are not in the check"));
         }
-        self.request_serialization();
+        self.publish();
         self.complete_if_all_ready();
     }
 
-    fn keeps_marks(&self) -> bool {
-        self.is_process_running() && self.is_process_owner()
+    /// No callback will come for a player who had gone before they were listed. An ID that names no
+    /// player at all is the world's own business.
+    fn drop_missing_players(&mut self) {
+        let mut missing = self.tracked_player_ids().to_vec();
+        missing.retain(|id| {
+            !self.is_player_ready(id) && numeric_player_id(id) > 0 && !self.is_present_and_awake(id)
+        });
+        let mut still_missing = std::mem::replace(&mut self.missing, missing);
+        still_missing.retain(|id| self.missing.contains(id));
+        self.remove_here(&still_missing);
     }
 
     fn complete_if_all_ready(&mut self) {
         let tracked = self.tracked_player_ids();
-        if self.keeps_marks()
+        if self.is_process_running()
+            && self.is_in_charge()
             && !tracked.is_empty()
             && tracked.iter().all(|id| self.is_player_ready(id))
         {
@@ -182,11 +170,16 @@ impl ReadyCheckProcess {
     #[overrides]
     fn on_process_started(&mut self) {
         self.ready.clear();
+        (self.missing, self.ticks) = (Vec::new(), 0);
         self.base().on_process_started();
     }
 
     #[overrides]
     fn on_process_update(&mut self) {
+        self.ticks = (self.ticks + 1) % TICKS_BETWEEN_LOOKS;
+        if self.ticks == 1 {
+            self.drop_missing_players();
+        }
         self.complete_if_all_ready();
     }
 
@@ -199,45 +192,54 @@ impl ReadyCheckProcess {
     /// A new owner may have had neither the start event nor a snapshot since, and will get none.
     #[overrides]
     fn on_became_process_owner(&mut self) {
-        self.set_active(self.is_process_running());
+        self.active = self.is_process_running();
         self.base().on_became_process_owner();
     }
 
     /// Events are not replayed, so this is all that a late joiner has.
     #[overrides]
     fn on_tracking_deserialization(&mut self) {
-        self.set_active(self.is_process_running());
+        self.active = self.known_run() != 0;
     }
 
     #[overrides]
     fn on_tracking_started(&mut self, _ids: &[String]) {
-        self.set_active(true);
+        self.active = true;
         self.on_ready_check_started();
         self.emit(Self::STARTED);
     }
 
     #[overrides]
     fn on_tracking_stopped(&mut self, _ids: &[String]) {
-        self.set_active(false);
+        self.active = false;
         self.on_ready_check_stopped();
         self.emit(Self::STOPPED);
     }
 
     #[overrides]
     fn on_tracking_completed(&mut self, _ids: &[String]) {
-        self.set_active(false);
+        self.active = false;
         self.on_ready_check_completed();
         self.emit(Self::COMPLETED);
     }
 
     #[overrides]
     fn on_tracking_players_removed(&mut self, ids: &[String]) {
-        if ids.contains(&self.local_player_id()) {
-            self.wish = None;
-        }
-        if self.keeps_marks() {
+        if self.drives_run() {
             self.ready.retain(|id| !ids.contains(id));
             self.complete_if_all_ready();
         }
+    }
+
+    #[overrides]
+    fn keep_state(&mut self) {
+        self.base().keep_state();
+        self.kept_ready = self.ready.clone();
+    }
+
+    #[overrides]
+    fn restore_state(&mut self) {
+        self.base().restore_state();
+        self.ready = self.kept_ready.clone();
     }
 }

@@ -1,13 +1,15 @@
 use crate::prelude::*;
-use crate::{Behaviour, Logger};
+use crate::{Behaviour, Logger, Memory};
 
-/// Constructs the world, and knows its logger, its instance, its globals and its factories.
+/// Constructs the world, and knows its logger, its memory, its instance, its globals and its factories.
 ///
 /// Every world gets one, with its fields filled by wiring. A behaviour reaches it with `self.ts()`.
 #[behaviour(extends = UdonBehaviour, sync = none)]
 pub struct Root {
     #[inspector]
     logger: Option<Link<Logger>>,
+    #[inspector]
+    memory: Option<Link<Memory>>,
     #[inspector]
     instance: Option<Link<Instance>>,
     #[inspector]
@@ -50,6 +52,11 @@ impl Root {
     #[doc(alias = "Log")]
     pub fn logger(&self) -> Option<Link<Logger>> {
         self.logger
+    }
+
+    /// The world's memory.
+    pub fn memory(&self) -> Option<Link<Memory>> {
+        self.memory
     }
 
     /// The world's instance.

@@ -1,5 +1,5 @@
-use crate::Process;
 use crate::prelude::*;
+use crate::{Process, Request};
 
 const REFRESH_MS: i32 = 250;
 
@@ -25,12 +25,18 @@ pub struct Timer {
     paused: bool,
     #[synced]
     was_completed: bool,
+    /// The run's pauses, so that one which falls between two snapshots is not missed.
+    #[synced]
+    pauses: i32,
+    kept: (i32, i32, i32, i32, bool, bool, i32),
 
     next_duration_ms: i32,
     next_starts_paused: bool,
     /// What this client has last announced.
     seen: Phase,
     seen_run_id: i32,
+    seen_run: i64,
+    seen_pauses: i32,
     /// Listeners may change the timer, and what they cause must come after what is owed.
     unfired: Vec<Transition>,
     last_refresh: Option<(i32, Phase)>,
@@ -103,10 +109,8 @@ impl Timer {
     pub fn pause_timer(&mut self) {
         self.warn_if_unconstructed();
         self.next_starts_paused = self.is_process_starting();
-        if self.is_process_owner() {
-            self.request_pause_timer();
-        } else if self.phase() == Phase::Counting {
-            self.send(Target::Owner, Self::request_pause_timer, ());
+        if self.may_be(Phase::Counting) {
+            self.ask(self.callback(Self::send_pause), self.process_run(), Vec::new());
         }
     }
 
@@ -115,31 +119,44 @@ impl Timer {
     pub fn resume_timer(&mut self) {
         self.warn_if_unconstructed();
         self.next_starts_paused = false;
-        if self.is_process_owner() {
-            self.request_resume_timer();
-        } else if self.phase() == Phase::Paused {
-            self.send(Target::Owner, Self::request_resume_timer, ());
+        if self.may_be(Phase::Paused) {
+            self.ask(self.callback(Self::send_resume), self.process_run(), Vec::new());
         }
     }
 
-    /// Asks the owner to pause.
+    /// A request of this client's that is still open may be about to change the phase.
+    fn may_be(&self, phase: Phase) -> bool {
+        self.phase() == phase || (self.is_process_running() && self.has_open_requests())
+    }
+
+    fn send_pause(&mut self) {
+        let Request { about, number, .. } = self.request();
+        self.send(Target::Owner, Self::request_pause_timer, (about, number));
+    }
+
+    fn send_resume(&mut self) {
+        let Request { about, number, .. } = self.request();
+        self.send(Target::Owner, Self::request_resume_timer, (about, number));
+    }
+
+    /// Asks the owner to pause a run.
     #[network_callable(rate = 2)]
-    pub fn request_pause_timer(&mut self) {
-        if self.is_process_owner() && self.phase() == Phase::Counting {
+    pub fn request_pause_timer(&mut self, run: i64, number: i32) {
+        if self.admit_control(number) && self.is_current_run(run) && !self.paused {
             self.offset_ms = self.elapsed_ms();
-            self.paused = true;
-            self.request_serialization();
+            (self.paused, self.pauses) = (true, self.pauses.wrapping_add(1));
+            self.publish();
             self.announce();
         }
     }
 
-    /// Asks the owner to resume.
+    /// Asks the owner to resume a run.
     #[network_callable(rate = 2)]
-    pub fn request_resume_timer(&mut self) {
-        if self.is_process_owner() && self.phase() == Phase::Paused {
+    pub fn request_resume_timer(&mut self, run: i64, number: i32) {
+        if self.admit_control(number) && self.is_current_run(run) && self.paused {
             self.anchor_ms = self.server_time_ms();
             self.paused = false;
-            self.request_serialization();
+            self.publish();
             self.announce();
         }
     }
@@ -244,28 +261,41 @@ impl Timer {
     /// and other clients' snapshots both come through here.
     fn announce(&mut self) {
         self.fire_transitions();
-        let (before, now) = (self.seen, self.phase());
-        let is_new_run =
-            now != Phase::Idle && (before == Phase::Idle || self.run_id != self.seen_run_id);
-        self.seen = now;
-        self.seen_run_id = self.run_id;
-        if is_new_run {
-            self.unfired.push(Transition::Started);
+        let now = self.phase();
+        self.unfired = self.transitions_to(now);
+        if now == Phase::Counting && !self.unfired.is_empty() {
+            self.schedule_refresh();
         }
-        if is_new_run || before != now {
-            match now {
-                Phase::Paused => self.unfired.push(Transition::Paused),
-                Phase::Counting if is_new_run => {}
-                Phase::Counting => self.unfired.push(Transition::Resumed),
-                Phase::Idle if self.was_completed => self.unfired.push(Transition::Completed),
-                Phase::Idle => self.unfired.push(Transition::Stopped),
-            }
-            if now == Phase::Counting {
-                self.schedule_refresh();
-            }
-        }
+        (self.seen, self.seen_pauses) = (now, self.pauses);
+        (self.seen_run_id, self.seen_run) = (self.run_id, self.process_run());
         self.refresh();
         self.fire_transitions();
+    }
+
+    fn transitions_to(&self, now: Phase) -> Vec<Transition> {
+        let outcome =
+            |completed: bool| if completed { Transition::Completed } else { Transition::Stopped };
+        let (was_idle, is_other_run) = (self.seen == Phase::Idle, self.run_id != self.seen_run_id);
+        let has_paused = self.pauses != self.seen_pauses;
+        match (self.seen, now) {
+            (_, Phase::Counting) if was_idle || is_other_run => vec![Transition::Started],
+            (_, Phase::Paused) if was_idle || is_other_run => {
+                vec![Transition::Started, Transition::Paused]
+            }
+            // A joiner hears nothing of a run that is over.
+            (Phase::Idle, _) if !is_other_run || !self.is_network_settled() => Vec::new(),
+            (Phase::Idle, _) => vec![Transition::Started, outcome(self.was_completed)],
+            (_, Phase::Idle) if is_other_run => {
+                let earlier = outcome(self.has_run_completed(self.seen_run));
+                vec![earlier, Transition::Started, outcome(self.was_completed)]
+            }
+            (_, Phase::Idle) => vec![outcome(self.was_completed)],
+            (Phase::Counting, Phase::Paused) => vec![Transition::Paused],
+            (Phase::Paused, Phase::Counting) => vec![Transition::Resumed],
+            (_, Phase::Counting) if has_paused => vec![Transition::Paused, Transition::Resumed],
+            (_, Phase::Paused) if has_paused => vec![Transition::Resumed, Transition::Paused],
+            _ => Vec::new(),
+        }
     }
 
     fn fire_transitions(&mut self) {
@@ -333,7 +363,7 @@ impl Timer {
         self.duration_ms = self.next_duration_ms;
         self.run_id = self.run_id.wrapping_add(1);
         self.paused = starts_paused;
-        self.was_completed = false;
+        (self.was_completed, self.pauses) = (false, 0);
         self.forget_next_run();
         self.announce();
     }
@@ -370,6 +400,34 @@ impl Timer {
     fn on_process_cleanup(&mut self, _completed: bool) {
         self.paused = false;
         self.duration_ms = 0;
+    }
+
+    #[overrides]
+    fn keep_state(&mut self) {
+        self.base().keep_state();
+        self.kept = (
+            self.anchor_ms,
+            self.offset_ms,
+            self.duration_ms,
+            self.run_id,
+            self.paused,
+            self.was_completed,
+            self.pauses,
+        );
+    }
+
+    #[overrides]
+    fn restore_state(&mut self) {
+        self.base().restore_state();
+        (
+            self.anchor_ms,
+            self.offset_ms,
+            self.duration_ms,
+            self.run_id,
+            self.paused,
+            self.was_completed,
+            self.pauses,
+        ) = self.kept;
     }
 
     #[overrides]

@@ -46,6 +46,11 @@ impl<T> Agenda<T> {
         self.entries.peek().map_or(NEVER, |entry| entry.at)
     }
 
+    /// When the last item is due, or 0.
+    pub(crate) fn last_time(&self) -> Micros {
+        self.entries.iter().map(|entry| entry.at).max().unwrap_or(0)
+    }
+
     /// Takes the first item, if it is due by `now`.
     #[inline]
     pub(crate) fn take_due(&mut self, now: Micros) -> Option<(Micros, T)> {

@@ -18,8 +18,11 @@ impl Sim {
             .filter(|&seat| self.nodes[seat].presence == Presence::Awake)
             .collect();
         let mut found = Vec::new();
+        let first_copy =
+            self.cx.world.player_objects().first().map_or(u32::MAX, |copies| copies.all.start);
         for object in self.cx.world.template().scene.objects() {
-            for pair in awake.array_windows::<2>() {
+            // A player's copies never change hands.
+            for pair in awake.array_windows::<2>().filter(|_| object.0 < first_copy) {
                 let sides = pair.map(|seat| {
                     (seat, Value::Int(self.nodes[seat].client.session.owner(object).0.into()))
                 });

@@ -2,7 +2,7 @@
 
 use sanuki_core::tables::SyncMode;
 use sanuki_core::{ClassInfo, Component, ComponentId, ObjectId, Scene};
-use sanuki_engine::Collider;
+use sanuki_engine::{Collider, PlayerObject};
 
 macro_rules! callbacks {
     ($($variant:ident $hook:literal,)*) => {
@@ -25,6 +25,8 @@ callbacks! {
     PostLateUpdate "post_late_update",
     PlayerJoined "on_player_joined",
     PlayerLeft "on_player_left",
+    PlayerRestored "on_player_restored",
+    PlayerDataUpdated "on_player_data_updated",
     SuspendChanged "on_player_suspend_changed",
     MasterTransferred "on_master_transferred",
 }
@@ -99,6 +101,8 @@ pub(crate) struct Layout {
     pub(crate) synced: Vec<ObjectId>,
     /// Those of them on which nothing is manual, in order.
     pub(crate) continuous: Vec<ObjectId>,
+    /// Whether anything waits for players' saved data or objects.
+    pub(crate) persists: bool,
 }
 
 impl Layout {
@@ -118,7 +122,11 @@ impl Layout {
         // Sorting puts an object's manual behaviours first, and they decide.
         modes.sort_unstable();
         modes.dedup_by_key(|(object, _)| *object);
+        let listens = [Broadcast::PlayerRestored, Broadcast::PlayerDataUpdated]
+            .map(|hook| !listeners.of(hook).is_empty());
         Self {
+            persists: listens.contains(&true)
+                || scene.components().any(|id| scene[id].class.extends::<PlayerObject>()),
             interests,
             listeners,
             synced: modes.iter().map(|(object, _)| *object).collect(),

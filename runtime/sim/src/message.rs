@@ -2,8 +2,9 @@
 
 use crate::snapshot::Snapshot;
 use crate::video::Picture;
-use sanuki_core::{Avatar, Member, Micros, ObjectId, Outgoing, PlayerId};
+use sanuki_core::{Avatar, Member, Micros, ObjectId, Outgoing, PlayerData, PlayerId};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// A node's position in the simulation. A player who rejoins gets a new one.
 pub(crate) type Seat = usize;
@@ -38,6 +39,7 @@ pub(crate) enum Up {
     Answer { object: ObjectId, claim: ClaimId, granted: bool },
     Avatar(Box<Avatar>),
     Suspended(bool),
+    Save(Arc<PlayerData>),
     Leave,
 }
 
@@ -56,11 +58,21 @@ pub(crate) struct First {
     pub(crate) snapshot: Option<Rc<Snapshot>>,
 }
 
+/// What a player had saved.
+#[derive(Clone)]
+pub(crate) struct Restored {
+    pub(crate) player: PlayerId,
+    pub(crate) data: Arc<PlayerData>,
+    pub(crate) objects: Vec<Rc<Snapshot>>,
+}
+
 pub(crate) enum Control {
-    Joined(Member),
+    Joined(Seat, Member),
     Left(PlayerId),
     Suspended(PlayerId, bool),
     Avatar(PlayerId, Avatar),
+    Restored(Restored),
+    PlayerData(PlayerId, Arc<PlayerData>),
     Master(PlayerId),
     /// Raises the callback for the last `Master`.
     AnnounceMaster,
@@ -116,6 +128,8 @@ pub(crate) enum RelayDue {
     ClaimCheck(ObjectId, ClaimId),
     /// Time to replace the master, if they have been asleep since then.
     MasterCheck(Seat, Micros),
+    /// Time to give a joiner their saved data.
+    Restore(Seat),
     /// Time to remove a player, if they have been asleep since then.
     SleepLimit(Seat, Micros),
 }
@@ -131,7 +145,7 @@ impl Due {
             Self::Relay(RelayDue::Message { message: Up::Snapshot(snapshot), .. }) => {
                 snapshot.is_repeat
             }
-            Self::Relay(RelayDue::Message { .. }) => false,
+            Self::Relay(RelayDue::Message { .. } | RelayDue::Restore(_)) => false,
             Self::Frame(_)
             | Self::Wake(..)
             | Self::Bot(..)

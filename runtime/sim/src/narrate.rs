@@ -24,6 +24,7 @@ impl Sim {
             Woke => "woke".to_owned(),
             Left => "left".to_owned(),
             HeardJoin(who) => format!("heard that {} joined", self.name(*who)),
+            HeardRestore(who) => format!("got {}'s saved data", self.name(*who)),
             HeardLeave(who) => format!("heard that {} left", self.name(*who)),
             HeardSuspension(who, true) => format!("heard that {} went to sleep", self.name(*who)),
             HeardSuspension(who, false) => format!("heard that {} woke", self.name(*who)),

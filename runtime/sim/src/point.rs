@@ -110,6 +110,15 @@ points! {
     /// Whether an event for the owner goes by the sender's belief, and not by the relay's record.
     RouteByBelief,
 
+    /// The time from a client's first frame to the restoring of its saved data.
+    RestoreWait,
+    /// Whether what is written before that replaces what was saved.
+    EarlySaveSurvives,
+    /// Whether a player's objects are made after `on_player_joined`.
+    PlayerObjectsAfterJoin,
+    /// Whether they are removed before `on_player_left`.
+    PlayerObjectsBeforeLeave,
+
     /// The length of a nap.
     Sleep,
     /// How late others hear of a suspension.

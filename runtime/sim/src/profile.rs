@@ -108,6 +108,8 @@ pub struct Profile {
     pub event_cap: Span,
     /// From admission to `start`.
     pub loading: Span,
+    /// From a client's first frame to the restoring of its saved data.
+    pub restore: Span,
     /// From a joiner's join callbacks to an object's first snapshot, beyond one frame.
     pub first_snapshot_wait: Span,
     /// From `on_player_left` to a transfer that comes after it.
@@ -157,6 +159,7 @@ impl Profile {
             rate_percent: Span::of(100, 100),
             event_cap: Span::of(100, 100),
             loading: Span::ms(500, 5_000),
+            restore: Span::ms(0, 2_000),
             first_snapshot_wait: Span::ms(0, 500),
             transfer_lag: Span::ms(0, 44),
             silent_odds: Odds::percent(10),
@@ -193,6 +196,7 @@ impl Profile {
             rate_percent: Span::of(80, 100),
             event_cap: Span::of(50, 100),
             loading: Span::ms(0, 30_000),
+            restore: Span::ms(0, 15_000),
             first_snapshot_wait: Span::ms(0, 10_000),
             transfer_lag: Span::ms(0, 1_000),
             silent_odds: Odds::percent(50),

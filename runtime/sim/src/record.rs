@@ -74,6 +74,8 @@ pub enum Happening {
     Left,
     /// It heard that a player joined.
     HeardJoin(Player),
+    /// It got a player's saved data.
+    HeardRestore(Player),
     /// It heard that a player left.
     HeardLeave(Player),
     /// It heard that a player went to sleep, or woke.

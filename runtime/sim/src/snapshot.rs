@@ -18,8 +18,9 @@ pub(crate) struct Snapshot {
     pub(crate) applied_before: u64,
     /// Its place among those that the relay has accepted for the object, from 1.
     pub(crate) version: u64,
+    pub(crate) is_from_storage: bool,
     /// The position of its sending in the trace.
-    pub(crate) step: usize,
+    pub(crate) step: Option<usize>,
 }
 
 /// The behaviours on an object that have synced fields.

@@ -20,10 +20,14 @@ pub fn main() -> ExitCode {
         );
     };
     let mut out = BufWriter::new(io::stdout().lock());
-    match perform(job, &mut out).and_then(|status| out.flush().map(|()| status)) {
-        Ok(status) => status,
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(error) => fail(format_args!("error: cannot write the output: {error}")),
+    let outcome = perform(job, &mut out);
+    // A reader who has gone must not turn a failure into a pass.
+    let status = outcome.as_ref().map_or(ExitCode::SUCCESS, |status| *status);
+    match outcome.and_then(|_| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            fail(format_args!("error: cannot write the output: {error}"))
+        }
+        _ => status,
     }
 }
 

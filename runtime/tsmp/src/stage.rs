@@ -156,6 +156,7 @@ impl Stage {
                     Request::Serialize(_)
                     | Request::Transfer { .. }
                     | Request::Switched(_)
+                    | Request::Save
                     | Request::ShareAvatar => {}
                 }
             }

@@ -1,5 +1,6 @@
 //! Uses of the engine's members, each as its `#[member]` declares it.
 
+use super::numbers::Bounds;
 use super::{Lower, Value, single};
 use crate::ir::{Base, Effects, Expr, Native, Op, Segment, Type};
 use crate::refusal::Result;
@@ -48,8 +49,12 @@ impl Lower<'_, '_> {
             });
         }
 
-        let (signature, outer) =
-            (self.program.signature(instance.function)?, self.boundary_type(result)?);
+        let given = member.has_out.then(|| self.boundary_type(result.inner())).transpose()?;
+        let given = given.map(|ty| self.fixed_variable("", ty, Bounds::of(ty)));
+        operands
+            .extend(given.iter().map(|variable| Op::Out.exactly(variable.ty, [variable.clone()])));
+        let signature = self.program.signature(instance.function)?;
+        let outer = if member.has_out { Type::BOOL } else { self.boundary_type(result)? };
         let has_receiver = function.takes_self() && skipped == 0 && static_of.is_none();
         let mut segments = match (static_of, &signature.self_ty) {
             _ if has_receiver => vec![Segment::Receiver(0)],
@@ -117,6 +122,20 @@ impl Lower<'_, '_> {
         };
         let native = Native { name: function.name.to_string().to_lowercase(), segments, effects };
         let value = self.temporary(Op::Native(Rc::new(native)).exactly(outer, operands));
+        if let Some(given) = given {
+            return self.joined(result, |lower, sink| {
+                let give = |lower: &mut Self, fields: Vec<Value>| {
+                    lower
+                        .build(result, fields.len(), fields)
+                        .and_then(|value| lower.deliver(value, sink))
+                };
+                lower.branch(
+                    value,
+                    |lower| give(lower, vec![single(given)]),
+                    |lower| give(lower, Vec::new()),
+                )
+            });
+        }
         Ok(match outer {
             Type::VOID => Vec::new(),
             Type::CHAR => single(self.temporary(value.cast(Type::INT))),

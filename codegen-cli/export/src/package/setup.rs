@@ -113,9 +113,12 @@ pub(super) fn tables(naming: &Naming<'_, '_>, wiring: &Wiring, title: &str) -> S
 
     let mut body =
         format!("        public const string Menu = {};\n", quote(&format!("Tools/{title}/")));
-    for (field, class) in
-        [("Behaviour", "Behaviour"), ("Logger", "Logger"), ("Instance", "Instance")]
-    {
+    for (field, class) in [
+        ("Behaviour", "Behaviour"),
+        ("Logger", "Logger"),
+        ("Memory", "Memory"),
+        ("Instance", "Instance"),
+    ] {
         _ = writeln!(
             body,
             "        public static readonly global::System.Type {field} = {};",

@@ -144,7 +144,7 @@ impl Stubs<'_, '_> {
         else {
             return Ok(());
         };
-        let (owner, result) = (self.spell(own)?, self.spell(&signature.result)?);
+        let (owner, mut result) = (self.spell(own)?, self.spell(&signature.result)?);
         let is_operator = matches!(member.form, Form::Operator(_) | Form::Conversion);
         let skipped = usize::from(
             function.takes_self()
@@ -156,6 +156,9 @@ impl Stubs<'_, '_> {
             .map(|ty| self.spell(ty))
             .collect::<Result<Vec<_>>>()?;
         types.iter_mut().filter(|ty| *ty == "T").for_each(|ty| *ty = "object".to_owned());
+        if member.has_out {
+            types.push(format!("out {}", std::mem::replace(&mut result, "bool".to_owned())));
+        }
         let parameters = types
             .iter()
             .enumerate()
@@ -170,7 +173,13 @@ impl Stubs<'_, '_> {
         let (key, text) = match &member.form {
             Form::Event(name) if is_unity_message(name) => return Ok(()),
             Form::Method(name) | Form::Event(name) => {
-                let body = if result == "void" { "{ }" } else { "=> default;" };
+                let body = if result == "void" {
+                    "{ }"
+                } else if member.has_out {
+                    "=> throw null;"
+                } else {
+                    "=> default;"
+                };
                 let (generic, modifier) = (
                     if matches!(&*result, "T" | "T[]") { "<T>" } else { "" },
                     if function.role() == Role::Hook { "virtual " } else { is_static },
@@ -187,8 +196,13 @@ impl Stubs<'_, '_> {
                     types.first().filter(|_| result == "void").unwrap_or(&result)
                 ),
             ),
+            // A class has such a one already.
+            Form::Constructor if own.class().is_some() && types.is_empty() => return Ok(()),
             Form::Constructor => {
-                let fields = self.program.fields(own, 0)?;
+                let Some(Con::Adt(item)) = own.con() else { return Ok(()) };
+                let mut fields = self.program.fields(own, 0)?;
+                let adt = self.program.adt(item)?;
+                fields.retain(|_| adt.variants[0].fields.iter().all(|field| field.is_public));
                 let body: String =
                     (fields.iter().enumerate().filter(|_| fields.len() == types.len()))
                         .map(|(position, (name, _))| {

@@ -6,6 +6,7 @@ mod fault;
 pub(crate) mod inspect;
 mod journal;
 mod request;
+mod saved;
 mod scene;
 mod session;
 
@@ -14,6 +15,7 @@ pub use fault::{Fault, catch_panic, overflow_is_checked};
 pub use inspect::Reading;
 pub use journal::{Level, Note};
 pub use request::{Delay, Outgoing, Request};
+pub use saved::{PlayerData, Saved};
 pub use scene::{Component, ComponentId, Object, ObjectId, Pose, Scene};
 pub use session::{Avatar, Clock, Device, Member, Micros, PlayerId, Session};
 

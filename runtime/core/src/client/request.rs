@@ -26,6 +26,8 @@ pub enum Request {
     Destroy(ObjectId),
     /// Tell the other clients where the local player is, and what they hold.
     ShareAvatar,
+    /// Send the local player's data, which has changed.
+    Save,
     /// Show a TSMP frame in the client's video output.
     Picture(Arc<sanuki_wire::Frame>),
 }

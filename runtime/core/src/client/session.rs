@@ -54,6 +54,12 @@ pub struct Device {
     pub tags: BTreeMap<(PlayerId, String), String>,
     /// The variables that have been set by name on scripts that are not written in Rust.
     pub variables: BTreeMap<(ComponentId, String), Arc<dyn Any + Send + Sync>>,
+    /// The contents of the data lists and dictionaries, by their links' numbers.
+    pub containers: Vec<Arc<dyn Any + Send + Sync>>,
+    /// What players have saved, as far as this client has heard.
+    pub player_data: BTreeMap<PlayerId, Arc<super::PlayerData>>,
+    /// The top objects of each player's copies.
+    pub player_objects: BTreeMap<PlayerId, Vec<ObjectId>>,
 }
 
 impl Device {
@@ -64,6 +70,9 @@ impl Device {
             last_video_request: None,
             tags: BTreeMap::new(),
             variables: BTreeMap::new(),
+            containers: Vec::new(),
+            player_data: BTreeMap::new(),
+            player_objects: BTreeMap::new(),
         }
     }
 }

@@ -38,6 +38,15 @@ pub struct Wiring {
     pub(crate) by_path: HashMap<String, ObjectId>,
 }
 
+impl Wiring {
+    /// The objects that have a `PlayerObject`.
+    pub(crate) fn player_object_templates(&self, schema: &Schema) -> Vec<ObjectId> {
+        let class = schema.shipped("PlayerObject");
+        let marks = self.components.iter().filter(|component| Some(component.class) == class);
+        marks.map(|component| component.object).collect()
+    }
+}
+
 /// An object of the scene.
 #[derive(Clone, Debug)]
 pub struct WiredObject {
@@ -141,6 +150,7 @@ impl<'a> Resolver<'a> {
         for placed in &placed {
             self.apply_settings(placed);
         }
+        self.switch_off_player_objects(&placed);
         self.wiring.spawn = self.triple(description.spawn.as_ref(), "spawn").unwrap_or_default();
         let root = self.place_root(&placed);
 

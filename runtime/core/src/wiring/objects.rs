@@ -3,8 +3,8 @@
 use super::{ROOT_PATH, Resolver, WiredObject};
 use crate::world::description::ClassRef;
 use crate::{ComponentId, ComponentSpec, Description, Diagnostic, ObjectId, ObjectSpec, Pose};
-use sanuki_schema::limits::{MAX_NESTING, MAX_OBJECTS};
-use sanuki_schema::{ClassId, Schema};
+use sanuki_schema::limits::{MAX_NESTING, MAX_OBJECTS, MAX_PLAYERS};
+use sanuki_schema::{ClassId, Schema, Source};
 use std::collections::HashMap;
 
 /// A component that the description lists.
@@ -41,6 +41,46 @@ impl Resolver<'_> {
             }
         }
         placed
+    }
+
+    /// Only the copies of a template run.
+    pub(super) fn switch_off_player_objects(&mut self, placed: &[Placed<'_>]) {
+        let templates = self.wiring.player_object_templates(self.schema);
+        templates.iter().for_each(|template| self.wiring.objects[template.index()].active = false);
+        let objects = &self.wiring.objects;
+        let parent = |object: &ObjectId| objects[object.index()].parent;
+        let (mut copied, mut mistakes) = (0, Vec::new());
+        for Placed { id, spec, .. } in placed.iter().filter(|_| !templates.is_empty()) {
+            let (object, class) = (self.wiring.components[id.index()].object, self.class_of(*id));
+            let depth = std::iter::successors(Some(object), parent)
+                .filter(|above| templates.contains(above))
+                .count();
+            let wires_pool = super::members(self.schema, class)
+                .any(|member| member.table.source == Source::Pool);
+            let problem = match depth {
+                1 if wires_pool => {
+                    "a player object's copies get no pool slots, so `#[wire_pool]` cannot be used in one"
+                }
+                2.. if Some(class) == self.schema.shipped("PlayerObject") => {
+                    "a player object cannot be inside another"
+                }
+                _ => continue,
+            };
+            mistakes.push(Diagnostic::new(&spec.place, problem));
+        }
+        for object in (0..objects.len() as u32).map(ObjectId).filter(|_| !templates.is_empty()) {
+            copied += usize::from(
+                std::iter::successors(Some(object), parent).any(|above| templates.contains(&above)),
+            );
+        }
+        if objects.len() + copied * MAX_PLAYERS > MAX_OBJECTS / 2 {
+            let message = format!(
+                "with {MAX_PLAYERS} copies of its player objects, the scene is over the limit of {} objects",
+                MAX_OBJECTS / 2
+            );
+            mistakes.extend((copied > 0).then(|| Diagnostic::new(&crate::Place::Nowhere, message)));
+        }
+        self.mistakes.extend(mistakes);
     }
 
     fn describe_object(&mut self, id: ObjectId, spec: &ObjectSpec) {

@@ -1,4 +1,4 @@
-//! The root: its logger, its instance, its globals and factories, and the order in which it constructs the world.
+//! The root: its logger, its memory, its instance, its globals and factories, and the order in which it constructs the world.
 //!
 //! The root is a builtin like any other. This is the one place that knows the names of its fields.
 
@@ -18,6 +18,7 @@ type Entries = BTreeMap<String, ObjectId>;
 pub(super) struct Root {
     id: ComponentId,
     logger: Option<ComponentId>,
+    memory: Option<ComponentId>,
     instance: Option<ComponentId>,
 }
 
@@ -27,9 +28,10 @@ impl Resolver<'_> {
         let object = self.object_at(ROOT_PATH);
         let id = self.add_component(object, self.schema.shipped("Root")?);
         let logger = self.only_one(placed, self.schema.shipped("Logger")?);
+        let memory = self.only_one(placed, self.schema.shipped("Memory")?);
         let base = self.schema.shipped("Instance")?;
         let instance = self.only_one(placed, base).or_else(|| self.place_unlisted_instance(base));
-        Some(Root { id, logger, instance })
+        Some(Root { id, logger, memory, instance })
     }
 
     fn only_one(&mut self, placed: &[Placed<'_>], base: ClassId) -> Option<ComponentId> {
@@ -111,6 +113,7 @@ impl Resolver<'_> {
         for member in members(self.schema, self.class_of(root.id)) {
             let value = match member.table.name.as_str() {
                 "logger" => link(root.logger),
+                "memory" => link(root.memory),
                 "instance" => link(root.instance),
                 "start_order" => {
                     Value::List(self.wiring.start_order.iter().map(|&id| link(Some(id))).collect())
@@ -171,7 +174,7 @@ impl Resolver<'_> {
         entries
     }
 
-    /// Logger, globals by name, slots, the other behaviours by class name, instance; except that a
+    /// Logger, memory, globals by name, slots, the other behaviours by class name, instance; except that a
     /// behaviour's slots always come before it.
     fn start_order(
         &self,
@@ -201,9 +204,11 @@ impl Resolver<'_> {
             slots_of: HashMap::new(),
             order: Vec::new(),
         };
-        // A factory's template is only copied, with all that is below it.
+        // A template is only copied, with all that is below it.
         let mut is_template = vec![false; self.wiring.objects.len()];
-        factories.values().for_each(|object| is_template[object.index()] = true);
+        let templates =
+            factories.values().copied().chain(self.wiring.player_object_templates(self.schema));
+        templates.for_each(|object| is_template[object.index()] = true);
         for (id, object) in self.wiring.objects.iter().enumerate() {
             is_template[id] |= object.parent.is_some_and(|parent| is_template[parent.index()]);
         }
@@ -219,6 +224,7 @@ impl Resolver<'_> {
         }
         root.logger
             .into_iter()
+            .chain(root.memory)
             .chain(on_globals)
             .chain(slots)
             .chain(listed)

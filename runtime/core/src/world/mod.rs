@@ -3,10 +3,12 @@
 pub(crate) mod description;
 mod file;
 pub(crate) mod placing;
+mod player_objects;
 mod prefabs;
 pub(crate) mod ranges;
 
 pub use description::{ComponentSpec, Description, ObjectSpec, Setting};
+pub use player_objects::PlayerObjects;
 
 use crate::registry::class_info;
 use crate::wiring::{self, Wiring};
@@ -21,6 +23,7 @@ pub struct World(Arc<Built>);
 struct Built {
     wiring: Wiring,
     template: Client,
+    player_objects: Vec<PlayerObjects>,
     prepared: OnceLock<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -53,7 +56,7 @@ impl World {
         }
     }
 
-    fn new(wiring: Wiring) -> Self {
+    fn new(mut wiring: Wiring) -> Self {
         let mut template = Client::default();
         for object in &wiring.objects {
             let id = template.scene.add_object(object.name(), object.parent, object.active);
@@ -70,7 +73,8 @@ impl World {
             }
         }
         template.tsmp = Arc::clone(&wiring.tsmp);
-        Self(Arc::new(Built { wiring, template, prepared: OnceLock::new() }))
+        let player_objects = player_objects::copy(&mut wiring, &mut template);
+        Self(Arc::new(Built { wiring, template, player_objects, prepared: OnceLock::new() }))
     }
 
     /// The link to the `C` on the object at `path`. It is good on every client.
@@ -100,13 +104,21 @@ impl World {
     #[track_caller]
     pub fn only<C: Class>(&self) -> Link<C> {
         let scene = &self.template().scene;
-        let found: Vec<_> =
-            scene.components().filter(|&id| scene[id].class.extends::<C>()).collect();
+        let first_copy = self.player_objects().first().map_or(u32::MAX, |copies| copies.all.start);
+        let is_wanted = |&id: &crate::ComponentId| {
+            scene[id].class.extends::<C>() && scene[id].object.0 < first_copy
+        };
+        let found: Vec<_> = scene.components().filter(is_wanted).collect();
         match found[..] {
             [id] => Link::from_id(id.0),
             [] => panic!("the world has no {}", C::NAME),
             _ => panic!("the world has {} of {}; name one with `find`", found.len(), C::NAME),
         }
+    }
+
+    /// The copies of the player objects, for each join in turn. It is empty if there are no templates.
+    pub fn player_objects(&self) -> &[PlayerObjects] {
+        &self.0.player_objects
     }
 
     /// The path of an object.

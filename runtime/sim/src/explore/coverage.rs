@@ -65,7 +65,7 @@ impl Tally {
                     0
                 }
                 Deed::Use(..) => 0,
-                Deed::Join => 1,
+                Deed::Join | Deed::Return => 1,
                 Deed::Leave => 2,
                 Deed::TimeOut => 3,
                 Deed::Sleep { .. } => 4,

@@ -1,6 +1,6 @@
 //! A failure, told as a story.
 
-use super::network::{ASSUMED, Mode};
+use super::network::{ASSUMED, Mode, Network};
 use super::plan::{Cue, Deed, Move, Plan};
 use super::play::{Failure, Play};
 use super::{Moment, Replay, Scenario};
@@ -63,12 +63,13 @@ impl Finding {
             play.plan.moves.iter().zip(&play.marks).enumerate()
         {
             let gap = position.checked_sub(1).map(|last| (time - play.marks[last].0) / 1_000);
-            line(
-                &mut story,
-                Some(time),
-                &format!("{}{} {}.", when(step, gap), plan.name(step.who), deed(play, &step.deed)),
-            );
-            let end = play.marks.get(position + 1).map_or(play.run.trace().len(), |(_, end)| *end);
+            let text =
+                format!("{}{} {}.", when(step, gap), plan.name(step.who), deed(play, &step.deed));
+            if step.deed != Deed::Nothing {
+                line(&mut story, Some(time), &text);
+            }
+            let end =
+                play.marks.get(position + 1).map_or(steps(play).len(), |(_, end)| *end).max(start);
             let has_begun = play.plan.moves[..=position].iter().any(|step| step.deed != Deed::Join)
                 || position + 1 == play.marks.len();
             consequences(
@@ -88,9 +89,15 @@ impl Finding {
 
         let (title, players) = (printable(&failure.title), plan.players().len());
         let (replay, report) =
-            (Replay::of(play.scenario, plan, &title), play.run.page(&title, &story));
+            (Replay::of(play.scenario, plan, &title, &failure.key), play.run.page(&title, &story));
         Self { title, story, run: 1, players, moves: plan.moves.len() - players, replay, report }
     }
+}
+
+/// The trace up to the first fault. The rest of that frame has no part in it.
+fn steps<'p>(play: &'p Play<'_>) -> &'p [Step] {
+    let mut parts = play.run.trace().split(|step| matches!(step.what, Happening::Faulted(_)));
+    parts.next().unwrap_or_default()
 }
 
 /// Keeps users' text from breaking the line or steering the terminal.
@@ -131,6 +138,7 @@ fn deed(play: &Play<'_>, deed: &Deed) -> String {
     match deed {
         Deed::Nothing => "waits".to_owned(),
         Deed::Join => "joins".to_owned(),
+        Deed::Return => "comes back".to_owned(),
         Deed::Leave => "leaves".to_owned(),
         Deed::TimeOut => "is cut off".to_owned(),
         Deed::Sleep { ms } => format!("sleeps for {} s", *ms as f64 / 1e3),
@@ -189,6 +197,7 @@ fn consequences(story: &mut String, play: &Play<'_>, steps: &[Step]) {
         | Happening::ReceivedEvent { .. }
         | Happening::AppliedSnapshot { .. }
         | Happening::HeardLeave(_)
+        | Happening::HeardRestore(_)
         | Happening::HeardSuspension(..)
         | Happening::Woke
         | Happening::Loaded => true,
@@ -212,7 +221,7 @@ fn consequences(story: &mut String, play: &Play<'_>, steps: &[Step]) {
 fn apart(play: &Play<'_>, told: &[String]) -> Vec<String> {
     const MOST: usize = 6;
     let mut fields = BTreeMap::<_, BTreeMap<_, &str>>::new();
-    for Step { player, what, .. } in play.run.trace() {
+    for Step { player, what, .. } in steps(play) {
         if let Happening::Changed { object, field, value, .. } = what {
             fields.entry((object, field)).or_default().insert(*player, value);
         }
@@ -252,32 +261,35 @@ fn wrote_as_owner(play: &Play<'_>, object: ObjectId, player: Player) -> bool {
 /// What the failure depends on, beyond its moves.
 fn needs(play: &Play<'_>, plan: &Plan, failure: &Failure) -> String {
     let (network, mut text) = (&plan.network, String::new());
-    if network.is_hostile {
-        let quirks: String =
-            play.run.quirks().iter().map(|quirk| format!(", with the quirk {quirk:?}")).collect();
-        _ = writeln!(text, "It needs the hostile profile{quirks}.");
+    let fails_on = |network: Network| {
+        let plan = Plan { network, moves: plan.moves.clone() };
+        Play::of(play.scenario, &plan, false).1.is_err_and(|own| own.key == failure.key)
+    };
+    let fails_with = |point: Point, mode: Mode| fails_on(network.with(point, mode));
+    if network.is_hostile && !fails_on(Network { is_hostile: false, ..network.clone() }) {
+        let quirks: Vec<String> =
+            play.run.quirks().iter().map(|quirk| format!("{quirk:?}")).collect();
+        let quirks = if quirks.is_empty() { "none".to_owned() } else { quirks.join(", ") };
+        _ = writeln!(
+            text,
+            "It needs the hostile profile. This run's quirks, which may not all matter: {quirks}."
+        );
     }
     let is_rule = |point: Point| ASSUMED.iter().any(|(own, _)| *own == point);
-    let timing: Vec<&str> = network
-        .varied()
-        .filter(|(point, _)| !is_rule(*point))
-        .map(|(point, _)| point.name())
-        .collect();
+    let timing =
+        network.varied().filter(|&(point, _)| !is_rule(point) && !fails_with(point, Mode::Plain));
+    let timing: Vec<&str> = timing.map(|(point, _)| point.name()).collect();
     if !timing.is_empty() {
         _ = writeln!(text, "It needs these to vary, within the profile: {}.", timing.join(", "));
     }
-    let fails_with = |point: Point, mode: Mode| {
-        let plan = Plan { network: network.with(point, mode), moves: plan.moves.clone() };
-        Play::of(play.scenario, &plan, false).1.is_err_and(|own| own.key == failure.key)
-    };
     let mut is_assumed =
         failure.stray.is_some_and(|(object, player)| wrote_as_owner(play, object, player));
     if is_assumed {
         text += "This schedule needs a rule that sanuki only assumes: a client that loses an object keeps its unsent writes.\n\
-            To put that right, have `on_ownership_transferred` ask the owner, by event, for a snapshot.\n";
+            To put that right, give the behaviour `extends = Replica`.\n";
     }
     for (point, [first, last]) in ASSUMED {
-        let rule = match [Mode::Plain, Mode::Last].map(|mode| fails_with(point, mode)) {
+        let rule = match [Mode::Plain, Mode::Second].map(|mode| fails_with(point, mode)) {
             [true, true] => continue,
             [true, false] => first.to_owned(),
             [false, true] => last.to_owned(),

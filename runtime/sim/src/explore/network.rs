@@ -7,8 +7,54 @@ use serde::{Deserialize, Serialize};
 const POINTS: usize = Point::ALL.len();
 
 /// The points at which VRChat does one thing or the other and does not say which, each with its
-/// first option and its last.
-pub(super) const ASSUMED: [(Point, [&str; 2]); 13] = [
+/// first option and its second.
+pub(super) const ASSUMED: [(Point, [&str; 2]); 20] = [
+    (
+        Point::EarlySaveSurvives,
+        [
+            "a write before the restore is replaced",
+            "a write before the restore replaces what was saved",
+        ],
+    ),
+    (
+        Point::PlayerObjectsAfterJoin,
+        [
+            "a player's objects are made before `on_player_joined`",
+            "a player's objects are made after `on_player_joined`",
+        ],
+    ),
+    (
+        Point::PlayerObjectsBeforeLeave,
+        [
+            "a player's objects go after `on_player_left`",
+            "a player's objects go before `on_player_left`",
+        ],
+    ),
+    (
+        Point::FieldOrder,
+        [
+            "a snapshot's fields are written as declared",
+            "a snapshot's fields are written in another order",
+        ],
+    ),
+    (
+        Point::BehaviourOrder,
+        ["behaviours run in the scene's order", "behaviours run in another order"],
+    ),
+    (
+        Point::DelayedOrder,
+        [
+            "delayed calls of one frame run oldest first",
+            "delayed calls of one frame run in another order",
+        ],
+    ),
+    (
+        Point::JoinOrder,
+        [
+            "a joiner hears of the others oldest first",
+            "a joiner hears of the others in another order",
+        ],
+    ),
     (
         Point::MissesEventsWhileLoading,
         [
@@ -83,9 +129,17 @@ pub(super) enum Mode {
     Plain,
     /// Always the last option.
     Last,
+    /// Always the second, which for an order is the reverse.
+    Second,
     Random,
     /// The first or the last option, more often than not.
     Extreme,
+}
+
+impl Mode {
+    pub(super) fn is_random(self) -> bool {
+        matches!(self, Self::Random | Self::Extreme)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -134,7 +188,7 @@ impl Network {
     }
 
     pub(super) fn chooser(&self, luck: u32) -> impl Chooser + use<> {
-        let calmed = |mode: Mode| if luck == 0 && mode != Mode::Last { Mode::Plain } else { mode };
+        let calmed = |mode: Mode| if luck == 0 && mode.is_random() { Mode::Plain } else { mode };
         let (modes, seed) = (self.modes.map(calmed), mix(mix(self.seed) ^ u64::from(luck)));
         let mut streams = KEYS.map(|key| key ^ seed);
         move |point: Point, options: u64| {
@@ -144,6 +198,7 @@ impl Network {
             match (modes[point as usize], bits % 8) {
                 (Mode::Plain, _) | (Mode::Extreme, 0..3) => 0,
                 (Mode::Last, _) | (Mode::Extreme, 3..6) => options - 1,
+                (Mode::Second, _) => 1,
                 _ => ((u128::from(bits) * u128::from(options)) >> 64) as u64,
             }
         }

@@ -76,6 +76,8 @@ impl Moment {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Deed {
     Join,
+    /// A player who has left joins again, under the same name.
+    Return,
     Leave,
     TimeOut,
     Sleep {

@@ -6,6 +6,7 @@ use super::scenario::{Kind, Property};
 use super::{Done, Moment, Run, Scenario};
 use crate::story::micros;
 use crate::{Options, Presence, Profile, Sim};
+use sanuki_core::tables::limits::MAX_PLAYERS;
 use sanuki_core::{Link, Micros, ObjectId, PlayerId, catch_panic};
 use sanuki_engine::{GameObject, Player};
 
@@ -51,6 +52,8 @@ pub(super) struct Play<'s> {
     pub(super) since: Vec<Option<Micros>>,
     /// The moves that could not be made, by position, each with the reason.
     pub(super) misfits: Vec<(usize, &'static str)>,
+    /// The most players that the instance has had at one time.
+    pub(super) peak: usize,
 }
 
 impl Property<'_> {
@@ -80,7 +83,14 @@ impl<'s> Play<'s> {
         );
         sim.improvise_answers();
         scenario.prepare.iter().for_each(|prepare| prepare(&mut sim));
-        let (run, plan) = (Run { sim, done: Vec::new() }, Plan { network, moves: Vec::new() });
+        let (run, plan) = (
+            Run {
+                sim,
+                done: Vec::new(),
+                actions: scenario.actions.iter().map(|action| action.name).collect(),
+            },
+            Plan { network, moves: Vec::new() },
+        );
         Self {
             scenario,
             run,
@@ -89,6 +99,7 @@ impl<'s> Play<'s> {
             cast: Vec::new(),
             since: vec![None; scenario.properties.len()],
             misfits: Vec::new(),
+            peak: 0,
         }
     }
 
@@ -96,9 +107,15 @@ impl<'s> Play<'s> {
     pub(super) fn of(scenario: &'s Scenario<'s>, plan: &Plan, is_detailed: bool) -> (Self, Result) {
         let mut play = Self::new(scenario, plan.network.clone(), is_detailed);
         let outcome = plan.moves.iter().enumerate().try_for_each(|(position, step)| {
-            play.wait(step.cue, step.wait_ms)?;
-            play.make(step.clone())
-                .map(|misfit| play.misfits.extend(misfit.map(|reason| (position, reason))))
+            let has_come =
+                play.wait(step.cue, step.wait_ms)?.is_some() || !matches!(step.cue, Cue::Moment(_));
+            let misfit = if has_come {
+                play.make(step.clone())?
+            } else {
+                Some("the moment that it waits for never comes")
+            };
+            play.misfits.extend(misfit.map(|reason| (position, reason)));
+            Ok(())
         });
         let outcome = outcome.and_then(|()| play.finish());
         (play, outcome)
@@ -179,13 +196,14 @@ impl<'s> Play<'s> {
         }
         self.plan.moves.push(step);
         self.marks.push(mark);
+        self.peak = self.peak.max(self.run.relay.population());
         self.watch()?;
         match attempt {
-            Err((message, place)) => fail(
-                place.clone().unwrap_or_default(),
-                format!("an action panics: {message}"),
-                place,
-            ),
+            Err((message, place)) => {
+                let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
+                let details = rest.lines().map(str::to_owned).chain(place.clone());
+                fail(place.unwrap_or_default(), format!("an action panics: {first}"), details)
+            }
             Ok(_) => Ok(None),
         }
     }
@@ -193,16 +211,25 @@ impl<'s> Play<'s> {
     fn attempt(&mut self, Move { who, deed, .. }: &Move) -> std::result::Result<(), &'static str> {
         let player = self.player(*who);
         let sim = &mut self.run.sim;
+        let has_copies_left =
+            sim.cx.world.player_objects().is_empty() || sim.nodes.len() < MAX_PLAYERS;
+        let has_room = sim.relay.population() < MAX_PLAYERS && has_copies_left;
         let is_last =
             || sim.nodes.iter().filter(|node| node.presence != Presence::Gone).count() == 1;
         match (deed, player.map(|player| (player, sim.presence(player)))) {
             (Deed::Nothing, _) => {}
-            (Deed::Join, None)
-                if sim.relay.population() < sanuki_core::tables::limits::MAX_PLAYERS =>
-            {
+            (Deed::Join, None) if has_room => {
                 self.cast.push((*who, sim.admit(&player_name(self.cast.len()))))
             }
             (Deed::Join, _) => return Err("they have joined already, or the instance is full"),
+            (Deed::Return, Some((player, Presence::Gone)))
+                if has_room && sim.relay.seats().all(|(seat, _)| seat != sim.seat(player)) =>
+            {
+                let (name, own) =
+                    (sim.name(player).to_owned(), self.cast.iter_mut().find(|(own, _)| own == who));
+                own.into_iter().for_each(|(_, player)| *player = sim.admit(&name));
+            }
+            (Deed::Return, _) => return Err("they have not left, or the instance is full"),
             (_, None | Some((_, Presence::Gone))) => return Err("they are not in the instance"),
             (Deed::Leave | Deed::TimeOut, _) if is_last() => return Err("nobody else is left"),
             (Deed::Leave, Some((player, _))) => sim.leave(player),

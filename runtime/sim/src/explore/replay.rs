@@ -3,7 +3,7 @@
 use super::network::{Mode, Network};
 use super::plan::{Cue, Deed, Move, Plan, player_name};
 use super::play::Play;
-use super::{Finding, Moment, Scenario};
+use super::{Finding, Moment, Scenario, determinism, search};
 use crate::Point;
 use sanuki_core::tables::{Kind, Scalar, Shape, Type};
 use sanuki_core::{Callback, ObjectId, SourceFile, Target, Value};
@@ -27,6 +27,8 @@ pub struct Replay {
     pub found: String,
     /// The test that saved it, if one did.
     pub test: Option<String>,
+    /// The property that did not hold, which a scenario must have to play it.
+    property: Option<String>,
     #[serde(default)]
     hostile: bool,
     #[serde(default)]
@@ -65,6 +67,7 @@ enum After {
 enum Verb {
     #[default]
     Join,
+    Return,
     Nothing,
     Leave,
     TimeOut,
@@ -138,6 +141,7 @@ impl fmt::Display for Replay {
             text(&self.found)
         )?;
         self.test.iter().try_for_each(|test| writeln!(f, "test = {}", text(test)))?;
+        self.property.iter().try_for_each(|name| writeln!(f, "property = {}", text(name)))?;
         writeln!(f, "hostile = {}\nseed = {}\nmoves = [", self.hostile, self.seed)?;
         for entry in &self.moves {
             let mut row = String::new();
@@ -180,16 +184,36 @@ impl Replay {
             .map_err(|error| ReplayError::Unreadable(format!("{}: {error}", file.name)))
     }
 
-    pub(super) fn of(scenario: &Scenario<'_>, plan: &Plan, found: &str) -> Self {
+    pub(super) fn of(scenario: &Scenario<'_>, plan: &Plan, found: &str, key: &str) -> Self {
+        let property = scenario.property(key).map(|property| property.name.to_owned());
         let Network { is_hostile: hostile, seed, .. } = plan.network;
         let network =
             plan.network.varied().map(|(point, mode)| (point.name().to_owned(), mode)).collect();
         let moves =
             plan.moves.iter().map(|step| Entry::of(scenario, step, plan.name(step.who))).collect();
-        Self { format: FORMAT, found: found.to_owned(), test: None, hostile, seed, moves, network }
+        Self {
+            format: FORMAT,
+            found: found.to_owned(),
+            test: None,
+            property,
+            hostile,
+            seed,
+            moves,
+            network,
+        }
     }
 
     fn plan(&self, scenario: &Scenario<'_>) -> Result<Plan, ReplayError> {
+        if let Some(name) = self.property.as_ref().filter(|name| scenario.property(name).is_none())
+        {
+            let test = self
+                .test
+                .as_ref()
+                .map_or(String::new(), |test| format!(", which the test {test} had"));
+            return Err(ReplayError::Unfit(format!(
+                "nothing here checks the property {name:?}{test}"
+            )));
+        }
         let mut network = Network::plain(self.hostile, self.seed);
         for (name, mode) in &self.network {
             let point = Point::ALL.iter().find(|point| point.name() == name);
@@ -234,16 +258,22 @@ impl Scenario<'_> {
         let (play, outcome) = Play::of(self, &plan, true);
         match (outcome, play.misfits.first()) {
             (_, Some(&(position, cause))) => Err(unfit(position, &replay.moves[position], cause)),
-            (outcome, None) => {
-                Ok((play.run.sim, outcome.err().map(|failure| Finding::new(self, plan, *failure))))
+            (Err(failure), None) => Ok((play.run.sim, Some(Finding::new(self, plan, *failure)))),
+            (Ok(()), None) => {
+                let failure = determinism::check(self, &plan).err();
+                Ok((
+                    play.run.sim,
+                    failure.map(|failure| Finding::unrepeatable(self, plan, *failure)),
+                ))
             }
         }
     }
 
     /// The same, for whether it passes.
     pub fn try_replay(&self, replay: &Replay) -> Result<(), ReplayError> {
-        self.play_back(replay)?
-            .1
+        let play = || self.play_back(replay).map(|(_, finding)| finding);
+        search::on_threads(1, play)
+            .swap_remove(0)?
             .map_or(Ok(()), |finding| Err(ReplayError::Failed(Box::new(finding))))
     }
 }
@@ -271,6 +301,7 @@ impl Entry {
         );
         match deed {
             Deed::Join => entry,
+            Deed::Return => Self { does: Verb::Return, ..entry },
             Deed::Nothing => Self { does: Verb::Nothing, ..entry },
             Deed::Leave => Self { does: Verb::Leave, ..entry },
             Deed::TimeOut => Self { does: Verb::TimeOut, ..entry },
@@ -369,6 +400,7 @@ impl Entry {
     fn deed(&self, scenario: &Scenario<'_>) -> Result<Deed, String> {
         Ok(match self.does {
             Verb::Join => Deed::Join,
+            Verb::Return => Deed::Return,
             Verb::Nothing => Deed::Nothing,
             Verb::Leave => Deed::Leave,
             Verb::TimeOut => Deed::TimeOut,

@@ -3,18 +3,21 @@
 //! A world with a heartbeat is never quiet, and its clients are always a little apart. So nothing is
 //! reported unless it stays wrong for the scenario's whole patience.
 
+use super::Run;
 use super::play::{Failure, Play, Result, SECOND, fail};
 use super::scenario::Kind;
 use crate::differences::Difference;
 use crate::message::Seat;
 use crate::story::micros;
 use crate::{Presence, snapshot};
-use sanuki_core::{Callback, Micros};
+use sanuki_core::{Callback, Micros, ObjectId};
 use sanuki_engine::Player;
+use std::collections::BTreeMap;
 
 const BETWEEN_LOOKS: Micros = SECOND / 4;
 /// Long enough for short timers to end.
 const LINGER: Micros = 5 * SECOND;
+const HOUR: Micros = 3_600 * SECOND;
 
 impl Play<'_> {
     pub(super) fn finish(&mut self) -> Result {
@@ -22,11 +25,18 @@ impl Play<'_> {
         self.advance(limit, |sim| sim.nodes.iter().all(|node| node.presence != Presence::Asleep))?;
         self.rest(LINGER)?;
         let before = self.backlogs();
-        self.advance(self.now() + LINGER, |_| false)?;
+        let longest_delay = self.longest_delay().min(micros(self.scenario.patience));
+        self.advance(self.now() + LINGER.max(longest_delay), |_| false)?;
         self.rest(LINGER)?;
         self.watch_queues(before)?;
         self.watch_differences()?;
         self.watch_properties()
+    }
+
+    /// How long it is until the last delayed call that any client has.
+    fn longest_delay(&self) -> Micros {
+        let awake = self.run.nodes.iter().filter(|node| node.presence == Presence::Awake);
+        awake.map(|node| node.last_delayed_time().saturating_sub(self.now())).max().unwrap_or(0)
     }
 
     fn backlogs(&self) -> Vec<[usize; 2]> {
@@ -55,7 +65,10 @@ impl Play<'_> {
                 return Ok(());
             }
             before = now;
-            self.advance(self.now() + micros(self.scenario.patience) / 2, |_| false)?;
+            // Calls with a long delay pile up until the first of them falls due.
+            let between =
+                (micros(self.scenario.patience) / 2).max(self.longest_delay().min(HOUR) / 3);
+            self.advance(self.now() + between, |_| false)?;
         }
         self.endless_queue(|seat, queue, _| grows[seat][queue])
     }
@@ -97,10 +110,17 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// A difference is for good if it is there at every look, and one side of it never moves.
+    /// A difference is for good if it is there at every look, and one side of it never moves or
+    /// nothing is sent.
     fn watch_differences(&mut self) -> Result {
         let mut lasting: Vec<(Difference, [bool; 2])> =
             self.run.sim.differences().into_iter().map(|first| (first, [true; 2])).collect();
+        let version =
+            |run: &Run, object: ObjectId| run.relay.newest(object).map(|newest| newest.version);
+        let versions: BTreeMap<ObjectId, _> = lasting
+            .iter()
+            .map(|(first, _)| (first.object, version(&self.run, first.object)))
+            .collect();
         let end = self.now() + micros(self.scenario.patience);
         while !lasting.is_empty() && self.now() < end {
             self.advance(self.now() + BETWEEN_LOOKS, |_| false)?;
@@ -121,6 +141,7 @@ impl Play<'_> {
                     [0, 1].map(|side| is_still[side] && latest.sides[side] == first.sides[side]);
                 first.clone_from(latest);
                 is_still.contains(&true)
+                    || versions[&first.object] == version(&self.run, first.object)
             });
         }
         let Some((difference, _)) = lasting.first() else { return Ok(()) };
@@ -160,9 +181,14 @@ impl Play<'_> {
             &sim.nodes[sides.iter().find(|(_, value)| *value != sent).unwrap_or(&sides[0]).0];
         let (name, field) = (&stray.name, &field.table.name);
         match stray.client.session.owns(*object) {
-            true => (format!("{name} owns {path:?}, and has a `{field}` that is never sent"), None),
+            true => (
+                format!("{name} owns {path:?}, and has a value of `{field}` that is never sent"),
+                None,
+            ),
             false => (
-                format!("{name} does not own {path:?}, and has a `{field}` that nobody else gets"),
+                format!(
+                    "{name} does not own {path:?}, and has a value of `{field}` that nobody else gets"
+                ),
                 Some(Player::from_id(stray.id.0)),
             ),
         }
@@ -175,8 +201,9 @@ impl Play<'_> {
             properties.iter().filter(|property| property.kind == Kind::AtRest).collect();
         loop {
             owed.retain(|property| property.test(&self.run).is_err());
+            // A lapse that begins after the patience is over is not waited for.
             let is_overdue = properties.iter().zip(&self.since).any(|(property, since)| {
-                matches!(property.kind, Kind::Within(_)) && since.is_some()
+                matches!(property.kind, Kind::Within(_)) && since.is_some_and(|since| since < end)
             });
             match owed.first() {
                 Some(property) if self.now() >= end => {
@@ -185,7 +212,7 @@ impl Play<'_> {
                         property.test(&self.run).err().flatten(),
                     );
                 }
-                None if !is_overdue || self.now() >= end + 10 * micros(self.scenario.patience) => {
+                None if !is_overdue => {
                     return Ok(());
                 }
                 _ => self.advance(self.now() + BETWEEN_LOOKS, |_| false)?,

@@ -10,6 +10,7 @@ use std::time::Duration;
 pub struct Run {
     pub(super) sim: Sim,
     pub(super) done: Vec<Done>,
+    pub(super) actions: Vec<&'static str>,
 }
 
 /// One of a scenario's actions that a player has taken.
@@ -40,8 +41,10 @@ impl Run {
         &self.done
     }
 
-    /// Those with one name.
+    /// Those with one name, which must be an action's.
+    #[track_caller]
     pub fn done(&self, action: &str) -> impl DoubleEndedIterator<Item = &Done> {
+        assert!(self.actions.contains(&action), "the scenario has no action {action:?}");
         self.done.iter().filter(move |done| done.action == action)
     }
 

@@ -176,7 +176,7 @@ impl<'a> Scenario<'a> {
     }
 
     #[track_caller]
-    fn property(
+    fn with_property(
         mut self,
         name: &'static str,
         kind: Kind,
@@ -193,14 +193,14 @@ impl<'a> Scenario<'a> {
     /// Must hold after every frame and every move. A property that panics does not hold.
     #[track_caller]
     pub fn always(self, name: &'static str, holds: impl Fn(&Run) -> bool + Sync + 'a) -> Self {
-        self.property(name, Kind::Always, holds)
+        self.with_property(name, Kind::Always, holds)
     }
 
     /// Must hold once input has stopped, sleepers have woken and the network is quiet, or come to hold
     /// within the [`patience`](Self::patience) after that.
     #[track_caller]
     pub fn at_rest(self, name: &'static str, holds: impl Fn(&Run) -> bool + Sync + 'a) -> Self {
-        self.property(name, Kind::AtRest, holds)
+        self.with_property(name, Kind::AtRest, holds)
     }
 
     /// May stop holding, but never for longer than `limit`.
@@ -211,13 +211,13 @@ impl<'a> Scenario<'a> {
         name: &'static str,
         holds: impl Fn(&Run) -> bool + Sync + 'a,
     ) -> Self {
-        self.property(name, Kind::Within(limit), holds)
+        self.with_property(name, Kind::Within(limit), holds)
     }
 
     /// Must hold at some time in some run, which shows that the search reaches the case.
     #[track_caller]
     pub fn sometimes(self, name: &'static str, holds: impl Fn(&Run) -> bool + Sync + 'a) -> Self {
-        self.property(name, Kind::Sometimes, holds)
+        self.with_property(name, Kind::Sometimes, holds)
     }
 
     /// Allows these alone. Without [`Join`](Disturbance::Join), everyone has joined before anyone acts.
@@ -274,6 +274,10 @@ impl<'a> Scenario<'a> {
     /// measured against.
     pub fn unaimed(self) -> Self {
         Self { is_aimed: false, ..self }
+    }
+
+    pub(super) fn property(&self, name: &str) -> Option<&Property<'a>> {
+        self.properties.iter().find(|property| property.name == name)
     }
 
     pub(super) fn allows(&self, disturbance: Disturbance) -> bool {

@@ -56,7 +56,8 @@ impl Shrinker<'_> {
             return false;
         }
         let (play, outcome) = Play::of(self.scenario, plan, false);
-        if !outcome.is_err_and(|failure| failure.key == self.key) {
+        let is_crowded = play.peak > *self.scenario.players.end();
+        if is_crowded || !outcome.is_err_and(|failure| failure.key == self.key) {
             return false;
         }
         // The waits of the moves that were left out are gone too, so that is another plan.
@@ -70,8 +71,10 @@ impl Shrinker<'_> {
     /// Where joins are no disturbance, everyone must have joined, one by one, before anything else.
     fn is_allowed(&self, plan: &Plan) -> bool {
         let players = plan.players().len();
-        let is_orderly = plan.moves.iter().skip(1).take(players).all(|step| step.cue == Cue::Rest);
-        players >= *self.scenario.players.start()
+        let is_in_turn = |step: &Move| step.cue == Cue::Rest || step.deed == Deed::Nothing;
+        let is_orderly = plan.moves.iter().skip(1).take(players).all(is_in_turn);
+        // A run may fail before everyone has joined.
+        players >= self.best.players().len().min(*self.scenario.players.start())
             && (is_orderly || self.scenario.allows(Disturbance::Join))
     }
 
@@ -85,8 +88,7 @@ impl Shrinker<'_> {
     fn edit_boldly(&mut self, seeds: u64, change: impl FnOnce(&mut Plan)) -> bool {
         let mut plan = self.best.clone();
         change(&mut plan);
-        let seeds =
-            if plan.network.varied().any(|(_, mode)| mode != Mode::Last) { seeds } else { 0 };
+        let seeds = if plan.network.varied().any(|(_, mode)| mode.is_random()) { seeds } else { 0 };
         self.keep(&plan)
             || (0..seeds).any(|seed| {
                 self.keep(&Plan {
@@ -103,6 +105,7 @@ impl Shrinker<'_> {
                 self.edit_boldly(seeds, |plan| plan.network = Network::plain(false, 0));
                 self.edit_boldly(seeds, |plan| plan.network.is_hostile = false);
                 self.drop_moves(seeds);
+                self.drop_padding();
                 self.drop_players(seeds);
                 self.join_first(seeds);
                 self.simplify_luck();
@@ -130,6 +133,22 @@ impl Shrinker<'_> {
                 _ = [false, true].into_iter().any(|keeps_time| {
                     self.edit_boldly(seeds, |plan| remove(plan, keeps_time, is_dropped))
                 });
+            }
+        }
+    }
+
+    /// A move may be there only for the time that the next one's cue takes after it.
+    fn drop_padding(&mut self) {
+        let (play, _) = Play::of(self.scenario, &self.best, false);
+        for position in (1..play.marks.len().saturating_sub(1)).rev() {
+            let wait_ms = (play.marks[position + 1].0 - play.marks[position - 1].0) / 1_000;
+            let is_dropped = self.best.moves[position].deed != Deed::Join
+                && self.edit(|plan| {
+                    plan.moves.remove(position);
+                    (plan.moves[position].cue, plan.moves[position].wait_ms) = (Cue::Now, wait_ms);
+                });
+            if is_dropped {
+                return;
             }
         }
     }
@@ -263,8 +282,9 @@ impl Shrinker<'_> {
             }
         }
         for (point, mode) in self.best.network.varied().collect::<Vec<_>>() {
-            let simpler =
-                [Mode::Plain, Mode::Last].into_iter().take_while(|&simpler| simpler != mode);
+            let simpler = [Mode::Plain, Mode::Last, Mode::Second]
+                .into_iter()
+                .take_while(|&simpler| simpler != mode);
             _ = simpler.into_iter().any(|mode| {
                 self.edit_boldly(OTHER_SEEDS, |plan| plan.network = plan.network.with(point, mode))
             });

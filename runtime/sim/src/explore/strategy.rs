@@ -238,7 +238,7 @@ impl Strategy<'_, '_> {
     /// The moments that the last move leads to, if it is a disturbance.
     fn consequences(&self) -> &'static [Moment] {
         match self.play.plan.moves.last().map(|last| &last.deed) {
-            Some(Deed::Join) => &[Moment::Loaded],
+            Some(Deed::Join | Deed::Return) => &[Moment::Loaded],
             Some(Deed::Leave | Deed::TimeOut) => &[Moment::News, Moment::Handover],
             Some(Deed::Sleep { .. }) => &[Moment::News, Moment::Handover, Moment::Woke],
             _ => &[],
@@ -261,8 +261,7 @@ impl Strategy<'_, '_> {
     }
 
     fn has_room(&self) -> bool {
-        let present =
-            self.play.run.nodes.iter().filter(|node| node.presence != Presence::Gone).count();
+        let present = self.play.run.relay.population();
         present < *self.play.scenario.players.end() && self.play.cast.len() < self.most_players
     }
 
@@ -273,7 +272,7 @@ impl Strategy<'_, '_> {
         let (last_move, is_behind) =
             self.play.marks.last().map_or((0, false), |(time, _)| (*time, *time < self.play.now()));
         let subject = self.play.wait(cue, wait_ms)?;
-        if is_behind {
+        if is_behind || (matches!(cue, Cue::Moment(_)) && subject.is_none()) {
             // Plans have whole milliseconds.
             (cue, wait_ms) = (Cue::Now, (self.play.now() - last_move).div_ceil(1_000));
             self.play.advance(last_move + wait_ms * 1_000, |_| false)?;
@@ -301,6 +300,15 @@ impl Strategy<'_, '_> {
         };
         let sleep = self.play.run.cx.profile.sleep;
         Some(match kind {
+            // Only saved data tells a player who comes back from a new one.
+            Disturbance::Join
+                if self.play.run.cx.layout.persists
+                    && self.dice.percent(50)
+                    && self.has_room()
+                    && let Some(who) = self.anyone(|presence| presence == Presence::Gone) =>
+            {
+                (who, Deed::Return)
+            }
             Disturbance::Join => self.has_room().then_some((self.play.cast.len(), Deed::Join))?,
             Disturbance::Leave => (self.victim(subject)?, Deed::Leave),
             Disturbance::TimeOut => (self.victim(subject)?, Deed::TimeOut),

@@ -1,6 +1,7 @@
 //! A scenario as a test: it panics, saves what it found, and says how to see that again.
 
-use super::{Coverage, Finding, Outcome, Replay, Scenario};
+use super::{Coverage, Finding, Outcome, Replay, Scenario, Shard};
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{env, fmt, fs, io, thread};
@@ -16,10 +17,18 @@ impl Scenario<'_> {
     ///
     /// # Panics
     ///
-    /// If a run fails, with its story; or if a `sometimes` property never holds.
+    /// If a run fails, with its story; or if a `sometimes` property never holds, unless the runs are
+    /// shared with other machines.
     #[track_caller]
     pub fn check(mut self) -> Coverage {
-        let test = thread::current().name().filter(|name| *name != "main").map(str::to_owned);
+        thread_local!(static CHECKS: Cell<u32> = const { Cell::new(0) });
+        let name = thread::current().name().filter(|name| *name != "main").unwrap_or("").to_owned();
+        // One test may check several scenarios.
+        let test = match CHECKS.replace(CHECKS.get() + 1) {
+            _ if name.is_empty() => None,
+            0 => Some(name.clone()),
+            earlier => Some(format!("{name}.{}", earlier + 1)),
+        };
         if let Some(path) = env::var_os("SANUKI_REPLAY")
             && Replay::load(&path)
                 .map_or(true, |replay| replay.test.is_none() || replay.test == test)
@@ -36,7 +45,7 @@ impl Scenario<'_> {
         match self.search() {
             Outcome::Passed(coverage) => {
                 assert!(
-                    coverage.never_held.is_empty() || self.runs == 0,
+                    coverage.never_held.is_empty() || self.runs == 0 || self.shard != Shard::WHOLE,
                     "no run reached {:?}\n{coverage}",
                     coverage.never_held
                 );
@@ -54,7 +63,7 @@ impl Scenario<'_> {
                             "Report: {}\nTo play it again: SANUKI_REPLAY={} cargo test {}",
                             report.display(),
                             quoted(&replay),
-                            quoted(test.as_ref())
+                            quoted(name.as_ref())
                         )
                     }
                     Err(error) => format!(

@@ -66,7 +66,7 @@ impl Node {
             Some(_) if cx.strikes(Quirk::LostFirstSnapshots) => {}
             Some(snapshot) if snapshot.version <= self.replica(object).version => {}
             Some(snapshot) => self.offer_snapshot(cx, snapshot),
-            None => self.announce_snapshot(cx, object, cx.now),
+            None => self.announce_snapshot(cx, object, cx.now, false),
         }
         self.receiver.first_snapshots_owed -= 1;
         self.settle_if_complete(cx);
@@ -108,7 +108,7 @@ impl Node {
         }
     }
 
-    fn apply(&mut self, cx: &mut Context, snapshot: &Snapshot) {
+    pub(super) fn apply(&mut self, cx: &mut Context, snapshot: &Snapshot) {
         let object = snapshot.object;
         let replica = self.replica(object);
         let is_first = std::mem::take(&mut replica.awaits_first);
@@ -120,10 +120,10 @@ impl Node {
             from: Link::from_id(snapshot.sender.0),
             object: world.path(object).to_owned(),
         });
-        cx.annotate(|step| step.cause = Some(snapshot.step));
+        cx.annotate(|step| step.cause = snapshot.step);
 
         self.write_fields(cx, snapshot, !is_first && cx.layout.is_continuous(object));
-        self.announce_snapshot(cx, object, snapshot.sent_at);
+        self.announce_snapshot(cx, object, snapshot.sent_at, snapshot.is_from_storage);
     }
 
     /// Writes the fields one by one, so a change callback may find the others still old.
@@ -163,13 +163,19 @@ impl Node {
         }
     }
 
-    fn announce_snapshot(&mut self, cx: &mut Context, object: ObjectId, sent_at: Micros) {
+    fn announce_snapshot(
+        &mut self,
+        cx: &mut Context,
+        object: ObjectId,
+        sent_at: Micros,
+        is_from_storage: bool,
+    ) {
         let local_seconds =
             |time: Micros| ((time.cast_signed() + self.frames.clock_offset) as f64 / 1e6) as f32;
         let result = DeserializationResult {
             send_time: local_seconds(sent_at),
             receive_time: local_seconds(cx.now),
-            is_from_storage: false,
+            is_from_storage,
         };
         for component in snapshot::synced_on(&self.client.scene, object) {
             self.raise(cx, component, |events| {

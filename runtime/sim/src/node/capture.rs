@@ -234,7 +234,8 @@ impl Node {
             is_repeat,
             applied_before: replica.times_applied,
             version: 0,
-            step: cx.annotate(|step| step.bytes = bytes),
+            is_from_storage: false,
+            step: Some(cx.annotate(|step| step.bytes = bytes)),
         };
         let last = replica.outgoing;
         self.replica(object).outgoing =

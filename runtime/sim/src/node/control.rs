@@ -12,7 +12,9 @@ use sanuki_engine::lifecycle;
 impl Node {
     pub(super) fn hear(&mut self, cx: &mut Context, relay: &Relay, news: Control) {
         match news {
-            Control::Joined(member) => self.hear_join(cx, member),
+            Control::Joined(seat, member) => self.hear_join(cx, seat, member),
+            Control::Restored(restored) => self.hear_restore(cx, restored),
+            Control::PlayerData(player, data) => self.hear_data(cx, player, data),
             Control::Left(player) => self.hear_leave(cx, player),
             Control::Suspended(player, suspended) => self.hear_suspension(cx, player, suspended),
             Control::Avatar(player, avatar) => {

@@ -91,7 +91,11 @@ impl Node {
         let next = if is_busy {
             cx.now
         } else {
-            self.inbox.next_time().min(self.delayed.next_time()).min(self.next_send(cx))
+            self.inbox
+                .next_time()
+                .min(self.delayed.next_time())
+                .min(self.next_send(cx))
+                .min(self.storage.due)
         };
         self.book_frame(cx, next);
     }
@@ -142,6 +146,9 @@ impl Node {
         }
         if self.has_chores() {
             self.finish_chores(cx);
+        }
+        if self.storage.due <= cx.now {
+            self.send_save(cx);
         }
         self.send(cx);
         self.book_next_frame(cx);

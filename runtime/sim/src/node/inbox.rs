@@ -136,7 +136,7 @@ impl Node {
 
     /// A joiner's events wait for this.
     pub(crate) fn deliver_join(&mut self, cx: &mut Context, joiner: Seat, member: &Member) {
-        self.deliver_control(cx, Control::Joined(member.clone()));
+        self.deliver_control(cx, Control::Joined(joiner, member.clone()));
         if !cx.rules.has(Quirk::EventsFromStrangers) {
             *self.inbox.last_event(joiner) = self.inbox.last_control;
         }

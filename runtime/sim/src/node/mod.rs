@@ -10,6 +10,7 @@ mod inbox;
 mod limiter;
 mod presence;
 mod scene;
+mod storage;
 mod uplink;
 
 pub(crate) use events::describe;
@@ -56,6 +57,7 @@ pub(crate) struct Node {
     events: events::EventQueue,
     captures: capture::Captures,
     receiver: apply::Receiver,
+    storage: storage::Storage,
     /// Only objects that have been sent, received or claimed have an entry.
     replicas: BTreeMap<ObjectId, Replica>,
 }
@@ -111,6 +113,7 @@ impl Node {
             events: events::EventQueue::new(cx),
             captures: capture::Captures::new(cx),
             receiver: apply::Receiver::new(cx),
+            storage: storage::Storage::default(),
             replicas: BTreeMap::new(),
         };
         node.client.answers = cx.answers.clone();
@@ -142,6 +145,7 @@ impl Node {
                     && self.inbox.is_quiet()
                     && self.events.is_empty()
                     && self.captures.is_empty()
+                    && self.is_storage_quiet()
                     && self.receiver.is_quiet()
             }
             Presence::Asleep | Presence::Gone => true,
@@ -151,6 +155,10 @@ impl Node {
     /// The events that wait to leave, and the delayed calls that wait to run.
     pub(crate) fn backlog(&self) -> [usize; 2] {
         [self.events.len(), self.delayed.len()]
+    }
+
+    pub(crate) fn last_delayed_time(&self) -> Micros {
+        self.delayed.last_time()
     }
 
     /// The method that has the most of those calls waiting.
@@ -236,6 +244,7 @@ impl Node {
                 Request::Transfer { object, from, to } => self.claim(cx, object, from, to),
                 Request::Destroy(object) => self.chores.doomed.push(object),
                 Request::Picture(frame) => cx.send_picture(self.seat, frame),
+                Request::Save => self.storage.has_changed = true,
                 Request::ShareAvatar => self.chores.shares_avatar = true,
                 Request::Switched(object) => {
                     self.chores.switched.push(object);

@@ -5,7 +5,7 @@ use crate::agenda::NEVER;
 use crate::context::Context;
 use crate::explore::Moment;
 use crate::layout::Broadcast;
-use crate::message::{Due, RelayDue, Up};
+use crate::message::{Due, RelayDue, Seat, Up};
 use crate::relay::Relay;
 use crate::{Happening, Point, Quirk, Span};
 use sanuki_core::{ComponentId, Link, Member, Micros, PlayerId};
@@ -49,6 +49,11 @@ impl Node {
         }
         self.start_switched(cx);
 
+        let has_copies = !cx.world.player_objects().is_empty();
+        let copies_come_late = has_copies && cx.dice.flip(Point::PlayerObjectsAfterJoin);
+        for (seat, player) in relay.seats().filter(|_| has_copies && !copies_come_late) {
+            self.create_player_objects(cx, seat, player);
+        }
         let mut others: Vec<PlayerId> =
             relay.members().map(|member| member.id).filter(|&id| id != self.id).collect();
         if !self.listeners.of(Broadcast::PlayerJoined).is_empty() {
@@ -59,6 +64,10 @@ impl Node {
                 events.on_player_joined(Link::from_id(player.0))
             });
         }
+        for (seat, player) in relay.seats().filter(|_| copies_come_late) {
+            self.create_player_objects(cx, seat, player);
+        }
+        Relay::restore_later(cx, self.seat);
         if self.founded_instance {
             self.announce_master(cx);
         }
@@ -145,12 +154,20 @@ impl Node {
         });
     }
 
-    pub(super) fn hear_join(&mut self, cx: &mut Context, member: Member) {
-        let player = Link::from_id(member.id.0);
+    pub(super) fn hear_join(&mut self, cx: &mut Context, seat: Seat, member: Member) {
+        let (id, player) = (member.id, Link::from_id(member.id.0));
         cx.trace(self.id, |_| Happening::HeardJoin(player));
         self.client.session.members.push(member);
         self.client.scene.has_moved = true;
+        let copies_come_late =
+            !cx.world.player_objects().is_empty() && cx.dice.flip(Point::PlayerObjectsAfterJoin);
+        if !copies_come_late {
+            self.create_player_objects(cx, seat, id);
+        }
         self.broadcast(cx, Broadcast::PlayerJoined, |events| events.on_player_joined(player));
+        if copies_come_late {
+            self.create_player_objects(cx, seat, id);
+        }
     }
 
     pub(super) fn hear_leave(&mut self, cx: &mut Context, id: PlayerId) {
@@ -160,7 +177,12 @@ impl Node {
         if let Some(member) = self.client.session.member_mut(id) {
             member.listed = !cx.rules.leaver_is_unlisted;
         }
+        if !cx.world.player_objects().is_empty() && cx.dice.flip(Point::PlayerObjectsBeforeLeave) {
+            self.destroy_player_objects(cx, id);
+        }
         self.broadcast(cx, Broadcast::PlayerLeft, |events| events.on_player_left(player));
+        self.destroy_player_objects(cx, id);
+        self.client.device.player_data.remove(&id);
         self.client.session.members.retain(|member| member.id != id);
     }
 

@@ -26,6 +26,7 @@ impl Node {
         !switched.is_empty()
             || !doomed.is_empty()
             || *shares_avatar
+            || self.storage.has_changed
             || (self.client.scene.has_moved && !self.listeners.colliders.is_empty())
     }
 
@@ -84,6 +85,9 @@ impl Node {
 
     /// The end of a frame, before anything is sent.
     pub(super) fn finish_chores(&mut self, cx: &mut Context) {
+        if self.storage.has_changed {
+            self.note_save(cx);
+        }
         if !self.chores.doomed.is_empty() {
             for object in std::mem::take(&mut self.chores.doomed) {
                 lifecycle::destroy(&mut self.client, object);

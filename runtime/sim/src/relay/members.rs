@@ -32,6 +32,15 @@ impl Relay {
             Member { id, name: name.into(), suspended: false, owns_instance, listed: true, avatar };
 
         let seat = nodes.len();
+        let all_copies = cx.world.player_objects();
+        assert!(
+            all_copies.is_empty() || seat < all_copies.len(),
+            "a world with player objects can be joined {} times in one simulation",
+            all_copies.len()
+        );
+        for object in all_copies.get(seat).into_iter().flat_map(|copies| copies.all.clone()) {
+            self.objects.entry(ObjectId(object)).or_default().owner = Some(id);
+        }
         for &(other, _) in &self.members {
             nodes[other].deliver_join(cx, seat, &member);
         }
@@ -50,7 +59,12 @@ impl Relay {
             return self.objects.clear();
         }
 
-        let orphans = self.objects_of(cx, leaver);
+        // A player's copies go with them, and those that wait belong to nobody.
+        let first_copy =
+            cx.world.player_objects().first().map_or(u32::MAX, |copies| copies.all.start);
+        let mut orphans = self.objects_of(cx, leaver);
+        orphans.retain(|object| object.0 < first_copy);
+        self.objects.retain(|object, record| object.0 < first_copy || record.owner != Some(leaver));
         let successor = (self.master == Some(leaver)).then(|| self.choose_master(cx, nodes));
         let heirs: Vec<(ObjectId, PlayerId)> =
             orphans.iter().map(|&object| (object, self.bequeath(cx, object))).collect();
@@ -180,7 +194,12 @@ impl Relay {
         cx.note_news();
         let master = self.choose_master(cx, nodes);
         let is_unclaimed = |object: &ObjectId| {
-            self.objects.get(object).is_none_or(|record| record.owner.is_none())
+            let is_copy = cx
+                .world
+                .player_objects()
+                .first()
+                .is_some_and(|copies| object.0 >= copies.all.start);
+            !is_copy && self.objects.get(object).is_none_or(|record| record.owner.is_none())
         };
         let unclaimed: Vec<ObjectId> =
             cx.world.template().scene.objects().filter(is_unclaimed).collect();

@@ -3,6 +3,7 @@
 
 mod members;
 mod ownership;
+pub(crate) mod vault;
 
 use crate::context::Context;
 use crate::message::{ClaimId, Control, Event, RelayDue, Seat, Up};
@@ -11,8 +12,9 @@ use crate::snapshot::Snapshot;
 use crate::{Happening, Point, Presence, Quirk};
 use ownership::Claim;
 use sanuki_core::{Member, ObjectId, PlayerId};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) struct Relay {
     /// Oldest first.
@@ -22,6 +24,9 @@ pub(crate) struct Relay {
     objects: BTreeMap<ObjectId, ObjectRecord>,
     last_claim: ClaimId,
     instance_owner: Option<String>,
+    /// By name. It outlasts the instance.
+    pub(crate) vault: BTreeMap<Arc<str>, vault::Account>,
+    restored: BTreeSet<Seat>,
 }
 
 #[derive(Default)]
@@ -43,6 +48,8 @@ impl Relay {
             objects: BTreeMap::new(),
             last_claim: 0,
             instance_owner,
+            vault: BTreeMap::new(),
+            restored: BTreeSet::new(),
         }
     }
 
@@ -52,6 +59,10 @@ impl Relay {
 
     pub(crate) fn members(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().map(|(_, member)| member)
+    }
+
+    pub(crate) fn seats(&self) -> impl Iterator<Item = (Seat, PlayerId)> {
+        self.members.iter().map(|(seat, member)| (*seat, member.id))
     }
 
     pub(crate) fn master(&self) -> Option<PlayerId> {
@@ -85,6 +96,7 @@ impl Relay {
             }
             RelayDue::ClaimCheck(object, claim) => self.check_claim(cx, nodes, object, claim),
             RelayDue::MasterCheck(seat, since) => self.check_master(cx, nodes, seat, since),
+            RelayDue::Restore(seat) => self.restore(cx, nodes, seat),
             RelayDue::SleepLimit(seat, since) => {
                 if nodes[seat].has_slept_since(since) {
                     nodes[seat].shut_down(cx);
@@ -110,6 +122,7 @@ impl Relay {
             }
             Up::Avatar(avatar) => self.set_avatar(cx, nodes, from, *avatar),
             Up::Suspended(suspended) => self.set_suspended(cx, nodes, from, suspended),
+            Up::Save(data) => self.save_data(cx, nodes, from, &data),
             Up::Leave => self.remove(cx, nodes, from),
         }
     }
@@ -146,6 +159,7 @@ impl Relay {
         if is_owners {
             *newest = Some(Rc::clone(&snapshot));
             nodes[from].acknowledge(&snapshot);
+            self.save_object(cx, &nodes[from], from, &snapshot);
             cx.trace(snapshot.sender, |world| Happening::SnapshotAccepted {
                 object: world.path(object).to_owned(),
                 values: snapshot.values.to_vec(),

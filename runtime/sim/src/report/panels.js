@@ -161,4 +161,5 @@ if (opening >= 0) {
   const [from, to] = [steps[opening][0], steps[steps.length - 1][0]], margin = Math.max((to - from) * 0.08, 20000);
   Object.assign(view, { start: from - margin, span: to - from + 2 * margin });
 }
-select(opening >= 0 ? steps.length - 1 : 0);
+const firstFault = steps.findIndex((step) => step[2] === "fault");
+select(firstFault >= 0 ? firstFault : opening >= 0 ? steps.length - 1 : 0);
