@@ -23,6 +23,8 @@ sealed partial class Replay : IEngine
         /// <summary>The fields of each behaviour as the tape last had them.</summary>
         public readonly Dictionary<int, Dictionary<(string Class, string Field), JsonElement>> Fields = [];
         public bool IsAbandoned;
+        /// <summary>Whether an event goes on after an inner one had a fault that Udon would not have had.</summary>
+        public bool IsUnsure;
     }
 
     public int Events, Calls, Abandoned;
@@ -155,11 +157,16 @@ sealed partial class Replay : IEngine
                 Halt(Expect("fault", $"faults ({fault.Message})"));
             }
         }
+        catch (Difference) when (depth == 0 && _client.IsUnsure)
+        {
+            Abandon();
+        }
         catch (Unwinding unwinding) when (unwinding.Depth == depth)
         {
         }
         _open.RemoveRange(depth, _open.Count - depth);
         _machine.At = caller ?? _machine.At;
+        _client.IsUnsure &= depth > 0;
     }
 
     /// <summary>The next record, which must be of this kind unless the simulator had a fault of its own there.</summary>
@@ -185,11 +192,17 @@ sealed partial class Replay : IEngine
         // Udon would have gone on, so the behaviours that the C# has reached may be in any state.
         if (!fault[3].GetBoolean() && _machine.Called.Any(called => called != culprit))
         {
-            _client.IsAbandoned = true;
-            Abandoned++;
+            Abandon();
             if (_open.Count > 0) throw new Unwinding(0);
         }
+        _client.IsUnsure |= !fault[3].GetBoolean() && fault[1].GetInt32() > 0;
         if (fault[1].GetInt32() < _open.Count) throw new Unwinding(fault[1].GetInt32());
+    }
+
+    void Abandon()
+    {
+        _client.IsAbandoned = true;
+        Abandoned++;
     }
 
     void Check(JsonElement record)

@@ -130,9 +130,11 @@ fn for_each(looped: &mut Stmt, before: &mut Vec<Stmt>, usages: &[Usage], method:
     match &mut body[1].kind {
         StmtKind::Assign(item, value)
             if *value == read
-                && item.as_var().is_some_and(|item| !method.variables[item.0].name.is_empty())
                 && item.as_var().is_some_and(|item| {
-                    usages[item.0].writes == 1 && usages[item.0] == inside[item.0]
+                    !method.variables[item.0].name.is_empty()
+                        && method.parameters.iter().all(|(parameter, _)| *parameter != item)
+                        && usages[item.0].writes == 1
+                        && usages[item.0] == inside[item.0]
                 }) =>
         {
             *value = each;
