@@ -5,8 +5,11 @@ use crate::Scratch;
 const SOURCE: &str = "use sanuki::prelude::*;
     #[behaviour] pub struct Quiz { #[inspector] title: String, #[synced] round: i32, #[synced] score: i32, spare: u8 }
     #[methods] impl Quiz { pub fn skip(&mut self) {} #[network_callable(rate = 2)] pub fn answer(&mut self, _choice: i32) {} }
-    #[behaviour] pub struct Lamp { #[synced] is_on: bool }";
-const OBJECTS: &str = "[objects.Desk]\nQuiz = {}\n[objects.Light.Lamp]";
+    #[behaviour] pub struct Lamp { #[synced] glow: Glow, #[synced] bulbs: [bool; 4] }
+    #[behaviour] pub struct Left { #[synced] a: i32 } #[behaviour] pub struct Right { #[synced] b: i32 }
+    #[derive(Clone, Copy, Default, PartialEq, Syncable)] pub enum Glow { #[default] Off, Full }";
+const OBJECTS: &str =
+    "[objects.Desk]\nQuiz = {}\n[objects.Light.Lamp]\n[objects.Pair]\nLeft = {}\nRight = {}";
 
 #[test]
 fn each_kind_of_change_is_told_and_only_those_that_break_something_fail() {
@@ -36,6 +39,15 @@ fn each_kind_of_change_is_told_and_only_those_that_break_something_fail() {
         ("spare", "#[synced] spare", 1, "spare: u8 }"),
         ("Quiz = {}", "Quiz = {}\nLamp = {}", 1, "\"Desk\" had the behaviours [Quiz], and has ["),
         ("objects.Light", "objects.Bulb", 0, "\"Light\" has gone, so what"),
+        ("Glow", "Shine", 0, "It can join"),
+        ("Off, Full", "Off, Dim, Full", 1, "glow: Glow of Off | Dim | Full"),
+        ("; 4]", "; 8]", 1, "bulbs: [bool; 8]"),
+        (
+            "Left = {}\nRight = {}",
+            "Right = {}\nLeft = {}",
+            1,
+            "[Left, Right], and has [Right, Left]",
+        ),
         ("rate = 2", "rate = 3", 0, "`Quiz::answer` had a rate of 2, and has 3"),
         ("_choice: i32", "_choice: u8", 0, "took (i32), and takes (u8)"),
         ("pub fn skip", "pub fn pass", 1, "the public handler `Quiz::skip` has gone"),

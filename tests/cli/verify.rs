@@ -63,7 +63,7 @@ fn every_fixture_does_in_csharp_what_it_does_in_rust() {
 #[test]
 #[ignore = "needs the .NET SDK and UDON_LISTS"]
 fn so_does_every_builtin() {
-    let objects = "[objects.Driver]\nDriver = { process = 'Driver' }\nProcess = {}\n[objects.Log]\nglobal = 'log'\nLogger = { prefix = 'う \"<b>' }\n[objects.Spark]\nfactory = 'spark'\nSpark = { life_ms = 300 }";
+    let objects = "[objects.Driver]\nDriver = { process = 'Driver' }\nProcess = {}\n[objects.Log]\nglobal = 'log'\nLogger = { prefix = 'う \"<b>' }\n[objects.Spark]\nfactory = 'spark'\nSpark = { life_ms = 300 }\n[objects.Host.Host]\nmemory = 'Memory'\n[objects.Memory.Memory]";
     let world = Scratch::world("builtins", include_str!("worlds/builtins.rs"), objects);
     let report = verify(world.path(), &["--runs", "4", "--seconds", "300"]).success();
     let line = report.lines().find_map(|line| line.strip_prefix("ran ")).unwrap();

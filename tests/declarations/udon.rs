@@ -15,6 +15,9 @@ const REWRITTEN: [(&str, Option<&str>); 2] = [
     ("VRCUdonCommonInterfacesIUdonEventReceiver.__GetUdonTypeName__", None),
 ];
 
+/// Components that VRChat reads and that no script uses.
+const MARKERS: [&str; 2] = ["PlayerObject", "EnablePersistence"];
+
 pub struct Udon {
     externs: HashSet<String>,
     types: HashSet<String>,
@@ -50,7 +53,9 @@ impl Udon {
                     spell(engine, name, ty)
                 )]);
             }
-            unknown.extend((!self.types.contains(&owner)).then(|| format!("the type {owner}")));
+            if !self.types.contains(&owner) && !MARKERS.contains(&name.as_str()) {
+                unknown.push(format!("the type {owner}"));
+            }
         }
         for declared in &engine.members {
             match &declared.member.form {
@@ -68,7 +73,7 @@ fn spellings(engine: &Engine, Declared { owner, sig, member, .. }: &Declared) ->
     let this = mangle(&engine.types[owner].csharp_name);
     let holder = member.static_of.as_deref().map_or(this.clone(), mangle);
     let is_operator = matches!(member.form, Form::Operator(_) | Form::Conversion);
-    let parameters: Vec<String> = (sig.inputs.iter())
+    let mut parameters: Vec<String> = (sig.inputs.iter())
         .filter_map(|input| match input {
             FnArg::Typed(typed) => Some(spell(engine, owner, &typed.ty)),
             FnArg::Receiver(_) => is_operator.then(|| this.clone()),
@@ -86,7 +91,10 @@ fn spellings(engine: &Engine, Declared { owner, sig, member, .. }: &Declared) ->
         (Form::Conversion, _) => "op_Implicit".to_owned(),
         (Form::Operator(symbol), operands) => operator_name(symbol, operands).to_owned(),
     };
-    let result = result.unwrap_or("SystemVoid".to_owned());
+    let mut result = result.unwrap_or("SystemVoid".to_owned());
+    if member.has_out {
+        parameters.push(std::mem::replace(&mut result, "SystemBoolean".to_owned()) + "Ref");
+    }
 
     // A parameter may take more than Rust passes, and a generic result may need a cast.
     let widened =
@@ -106,7 +114,11 @@ fn spellings(engine: &Engine, Declared { owner, sig, member, .. }: &Declared) ->
             None => {}
         }
         for list in lists.iter().flatten() {
-            let list = if list.is_empty() { String::new() } else { list.join("_") + "__" };
+            let list = if list.is_empty() && name != "ctor" {
+                String::new()
+            } else {
+                list.join("_") + "__"
+            };
             spellings.extend(results.iter().map(|result| format!("{prefix}{list}{result}")));
             // A field's setter has no result.
             if name.starts_with("set_") {

@@ -1,12 +1,20 @@
 //! The builtins.
 
+mod auto_tracker;
 mod behaviour;
 mod joining;
 mod logger;
+mod memory;
 mod process;
+mod races;
 mod ready_check;
+mod replica;
+mod searched;
+mod session;
+mod state_manager;
 mod timer;
 mod tracker;
+mod transfer;
 
 use sanuki::prelude::*;
 

@@ -4,6 +4,7 @@ mod bandwidth;
 mod events;
 mod invariants;
 mod ownership;
+mod persistence;
 mod players;
 mod snapshots;
 mod suspension;

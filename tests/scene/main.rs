@@ -3,6 +3,7 @@
 mod bodies;
 mod controls;
 mod copies;
+mod data;
 mod maths;
 mod media;
 mod objects;

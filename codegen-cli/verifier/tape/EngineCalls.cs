@@ -11,7 +11,8 @@ sealed partial class Replay
     public object? Use(IMethodSymbol member, object? receiver, object?[] arguments, ITypeSymbol[] types, ITypeSymbol result)
     {
         string name = member.AssociatedSymbol?.Name ?? Operators.GetValueOrDefault(member.Name, member.Name);
-        bool isNext = receiver is not Struct && _records.TryPeek(out JsonElement next) && next[0].ValueEquals("call") && next[1].ValueEquals(name);
+        bool isOfValue = receiver is Struct || (name == "new" && member.ContainingType.IsValueType);
+        bool isNext = !isOfValue && _records.TryPeek(out JsonElement next) && next[0].ValueEquals("call") && next[1].ValueEquals(name);
         if (!isNext && (member.ContainingType.IsValueType || (member.IsStatic && _pure.Has(name))))
         {
             return receiver == null ? _pure.Use(member, name, arguments, types, result) : _pure.Use(member, name, [receiver, .. arguments], [member.ContainingType, .. types], result);

@@ -25,6 +25,8 @@ pub struct DataTransferer {
     incoming: Incoming,
     /// The whole message of the open run.
     received: Option<String>,
+    /// The last runs whose messages were delivered. One that gave way to a rival can come back.
+    delivered: [i64; 4],
     has_heard_chunk: bool,
     is_listening: bool,
     last_data: String,
@@ -244,11 +246,14 @@ impl DataTransferer {
     fn finish_if_whole(&mut self) {
         if self.has_open_chunks() && !self.incoming.chunks.contains(&String::new()) {
             self.received = Some(std::mem::take(&mut self.incoming).chunks.concat());
-            self.set_ready(true);
+            self.set_ready_in(self.open_run, true);
         }
     }
 
     fn open(&mut self) {
+        if self.delivered.contains(&self.announced_run()) {
+            return self.set_ready_in(self.announced_run(), true);
+        }
         (self.open_run, self.received) = (self.announced_run(), None);
         (self.last_data, self.last_chunk_index, self.last_total_chunks) = (String::new(), 0, 0);
         self.emit(Self::STARTED);
@@ -294,7 +299,8 @@ impl DataTransferer {
     }
 
     fn close(&mut self, is_complete: bool) {
-        if self.outgoing.run == self.announced_run() {
+        let is_own = self.outgoing.run == self.announced_run();
+        if is_own {
             self.outgoing = Outgoing::default();
         }
         if self.incoming.run == self.announced_run() {
@@ -304,8 +310,17 @@ impl DataTransferer {
         if std::mem::take(&mut self.open_run) == 0 {
             return;
         }
+        // Only the sender's word is sure. It may have counted on a target's mark, and nothing else
+        // shows it that they all have the message.
+        let is_complete = if self.is_announced_by_starter() {
+            is_complete
+        } else {
+            !is_own && (is_complete || received.is_some())
+        };
         // A check can be completed by hand, and a target can have been dropped without hearing of it.
         if is_complete && (received.is_some() || !self.is_target()) {
+            self.delivered.rotate_right(1);
+            self.delivered[0] = self.announced_run();
             self.last_data = received.unwrap_or_default();
             self.emit(Self::COMPLETED);
         } else {
@@ -375,10 +390,22 @@ impl DataTransferer {
         if !self.is_network_settled()
             && self.open_run == 0
             && self.known_run() != 0
+            && self.known_run() == self.announced_run()
             && self.is_target()
         {
             self.open();
         }
         self.listen();
+        // A mark is thrown away by an owner who has a rival's run at the time.
+        let (run, id) = (self.process_run(), self.local_player_id());
+        let has_message =
+            (run == self.open_run && self.received.is_some()) || self.delivered.contains(&run);
+        if has_message
+            && self.is_tracked_player(&id)
+            && !self.is_player_ready(&id)
+            && !self.has_open_requests()
+        {
+            self.set_ready_in(run, true);
+        }
     }
 }

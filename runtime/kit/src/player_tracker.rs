@@ -22,6 +22,8 @@ pub struct PlayerTracker {
     told: Told,
     /// Whether that came from the present owner, whose snapshot is then sure to follow.
     is_told_by_owner: bool,
+    /// Whether it came from the player who started that run.
+    is_told_by_starter: bool,
     is_check_due: bool,
 }
 
@@ -245,6 +247,12 @@ impl PlayerTracker {
         self.told_run
     }
 
+    /// Whether the run's starter gave that news. An heir or a guess may contradict what the starter saw.
+    #[protected]
+    fn is_announced_by_starter(&self) -> bool {
+        self.is_told_by_starter
+    }
+
     /// Adds players at once, if this client drives a run and accepts them.
     #[protected]
     fn add_here(&mut self, ids: &[String]) {
@@ -313,7 +321,7 @@ impl PlayerTracker {
         // The owner's own run is the one that counts, whatever it has heard of another.
         if self.told_run > run {
             self.close_told_run();
-            self.told_run = 0;
+            self.told_run = if self.is_process_running() { 0 } else { run };
         }
         self.accept(notice, &ids, run);
     }
@@ -365,6 +373,8 @@ impl PlayerTracker {
         let ends_told_run = run == self.told_run && self.told == Told::Going && news != Told::Going;
         if run > self.told_run || ends_told_run {
             self.is_told_by_owner = true;
+            self.is_told_by_starter =
+                self.is_run_started_by(run, self.owner_of(self.game_object()));
             self.tell(news, ids, run);
         }
     }
@@ -392,6 +402,7 @@ impl PlayerTracker {
         if self.told == Told::Going {
             let news =
                 if self.has_run_completed(self.told_run) { Told::Completed } else { Told::Stopped };
+            self.is_told_by_starter = false;
             self.tell(news, &self.last.clone(), self.told_run);
         }
     }
@@ -446,6 +457,11 @@ impl PlayerTracker {
     }
 
     #[overrides]
+    fn can_start_process(&self) -> bool {
+        self.known_run() == 0 && self.base().can_start_process()
+    }
+
+    #[overrides]
     fn on_process_started(&mut self) {
         let asked = std::mem::take(&mut self.next_tracked);
         self.tracked = self.first_tracked_players(asked);
@@ -491,6 +507,10 @@ impl PlayerTracker {
     /// Removes those who left or were suspended while no owner could act.
     #[overrides]
     fn on_became_process_owner(&mut self) {
+        // A later run has been announced, though its snapshot never came.
+        if self.told_run > self.process_run() {
+            return self.stop_process();
+        }
         // A former owner's notices may have told of changes that its snapshots never brought.
         self.last = self.tracked.clone();
         let mut absent = self.tracked.clone();

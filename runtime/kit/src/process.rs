@@ -117,7 +117,7 @@ impl Process {
     }
 
     /// Whether a start would be taken up. One that a player asks for replaces one held from start-up.
-    #[protected]
+    #[hook]
     fn can_start_process(&self) -> bool {
         !self.is_process_running()
             && self.held_start.is_none_or(|held| held.is_first_only && !self.is_world_starting())

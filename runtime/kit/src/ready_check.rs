@@ -60,15 +60,18 @@ impl ReadyCheckProcess {
                     .to_string(),
             );
         } else if self.active || self.is_process_starting() {
-            let send = if ready {
-                self.callback(Self::send_mark)
-            } else {
-                self.callback(Self::send_unmark)
-            };
-            self.ask(send, self.known_run(), Vec::new());
+            self.set_ready_in(self.known_run(), ready);
         } else {
             self.log_warning("cannot mark the local player: no ready check is active".to_string());
         }
+    }
+
+    /// The same for one run, and with no warning.
+    #[protected]
+    fn set_ready_in(&mut self, run: i64, ready: bool) {
+        let send =
+            if ready { self.callback(Self::send_mark) } else { self.callback(Self::send_unmark) };
+        self.ask(send, run, Vec::new());
     }
 
     /// Whether a player is ready. Off the owner, this is as of the last snapshot.

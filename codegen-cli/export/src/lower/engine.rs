@@ -62,10 +62,13 @@ impl Lower<'_, '_> {
             (None, Some(own)) => vec![Segment::Type(self.owner_type(own)?), text(".")],
             (None, None) => Vec::new(),
         };
-        let passed: Vec<Segment> = (usize::from(has_receiver)..operands.len())
+        let mut passed: Vec<Segment> = (usize::from(has_receiver)..operands.len())
             .flat_map(|position| [text(", "), Segment::Operand(position)])
             .skip(1)
             .collect();
+        if member.has_out {
+            passed.insert(passed.len() - 1, text("out "));
+        }
         match form {
             Form::Method(name) => {
                 segments.push(text(name));

@@ -18,18 +18,20 @@ pub struct DataList;
 #[external(name = "VRC.SDK3.Data.DataDictionary", kind = handle)]
 pub struct DataDictionary;
 
+/// A handle's lowest bit tells its kind, so that a number means one kind on every client's tape.
 pub(super) fn make<C: Class>(client: &mut Client, contents: impl Send + Sync + 'static) -> Link<C> {
+    let place = client.device.containers.len() as u32;
     client.device.containers.push(Arc::new(contents));
-    Link::from_id(client.device.containers.len() as u32 - 1)
+    Link::from_id(2 * place + u32::from(C::NAME == DataDictionary::NAME))
 }
 
 pub(super) fn contents<T: 'static, C: Class>(client: &Client, link: Link<C>) -> &T {
-    let held = client.device.containers.get(link.target() as usize);
+    let held = client.device.containers.get(link.target() as usize / 2);
     held.and_then(|held| held.downcast_ref()).expect(FOREIGN)
 }
 
 fn contents_mut<T: 'static, C: Class>(client: &mut Client, link: Link<C>) -> &mut T {
-    let held = client.device.containers.get_mut(link.target() as usize);
+    let held = client.device.containers.get_mut(link.target() as usize / 2);
     held.and_then(|held| Arc::get_mut(held)?.downcast_mut()).expect(FOREIGN)
 }
 
