@@ -7,7 +7,6 @@ use sanuki_tests::{networks, stage};
 struct Ledger {
     #[synced]
     lines: Vec<String>,
-    kept: Vec<String>,
 }
 
 #[methods]
@@ -27,18 +26,6 @@ impl Ledger {
             self.lines.extend(lines);
             self.publish();
         }
-    }
-
-    #[overrides]
-    fn keep_state(&mut self) {
-        self.base().keep_state();
-        self.kept = self.lines.clone();
-    }
-
-    #[overrides]
-    fn restore_state(&mut self) {
-        self.base().restore_state();
-        self.lines = self.kept.clone();
     }
 }
 

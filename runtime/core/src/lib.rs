@@ -16,6 +16,7 @@ mod field;
 mod inheritance;
 #[doc(hidden)]
 pub mod job;
+mod keeping;
 mod link;
 mod method;
 mod registry;

@@ -15,7 +15,6 @@ pub struct Arbiter {
     /// Each player's id, and then the number of their last request that was served.
     #[synced]
     served: Vec<i32>,
-    kept_served: Vec<i32>,
 
     requests: Vec<(Callback, Request)>,
     last_number: i32,
@@ -170,15 +169,5 @@ impl Arbiter {
     #[overrides]
     fn needs_owner(&self) -> bool {
         self.has_open_requests()
-    }
-
-    #[overrides]
-    fn keep_state(&mut self) {
-        self.kept_served = self.served.clone();
-    }
-
-    #[overrides]
-    fn restore_state(&mut self) {
-        self.served = self.kept_served.clone();
     }
 }

@@ -10,7 +10,6 @@ use crate::{Process, Request};
 pub struct PlayerTracker {
     #[synced]
     tracked: Vec<String>,
-    kept_tracked: Vec<String>,
 
     next_tracked: Vec<String>,
     early_notices: Vec<EarlyNotice>,
@@ -530,18 +529,6 @@ impl PlayerTracker {
         if self.at(player).is_suspended() {
             self.remove_here(&[self.player_id(player)]);
         }
-    }
-
-    #[overrides]
-    fn keep_state(&mut self) {
-        self.base().keep_state();
-        self.kept_tracked = self.tracked.clone();
-    }
-
-    #[overrides]
-    fn restore_state(&mut self) {
-        self.base().restore_state();
-        self.tracked = self.kept_tracked.clone();
     }
 
     #[overrides]

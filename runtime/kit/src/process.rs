@@ -22,7 +22,6 @@ pub struct Process {
     /// A bit for each earlier run, the latest lowest, which is set if it completed.
     #[synced]
     outcomes: i32,
-    kept: (bool, i32),
 
     /// Whether this client has started or taken over the run that it owns.
     in_charge: bool,
@@ -439,18 +438,6 @@ impl Process {
     #[overrides]
     fn may_send_requests(&self) -> bool {
         self.held_start.is_none() && !self.is_starting_now
-    }
-
-    #[overrides]
-    fn keep_state(&mut self) {
-        self.base().keep_state();
-        self.kept = (self.wants_updates, self.outcomes);
-    }
-
-    #[overrides]
-    fn restore_state(&mut self) {
-        self.base().restore_state();
-        (self.wants_updates, self.outcomes) = self.kept;
     }
 
     #[overrides]

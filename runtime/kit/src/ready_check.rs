@@ -9,7 +9,6 @@ use crate::{PlayerTracker, Request, numeric_player_id};
 pub struct ReadyCheckProcess {
     #[synced]
     ready: Vec<String>,
-    kept_ready: Vec<String>,
     /// Whether `set_ready` may act. The running flag will not do: the start event can come first.
     active: bool,
     /// Those who were awaited, and were not there, at the last look.
@@ -232,17 +231,5 @@ impl ReadyCheckProcess {
             self.ready.retain(|id| !ids.contains(id));
             self.complete_if_all_ready();
         }
-    }
-
-    #[overrides]
-    fn keep_state(&mut self) {
-        self.base().keep_state();
-        self.kept_ready = self.ready.clone();
-    }
-
-    #[overrides]
-    fn restore_state(&mut self) {
-        self.base().restore_state();
-        self.ready = self.kept_ready.clone();
     }
 }

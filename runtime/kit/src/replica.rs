@@ -26,8 +26,8 @@ pub struct Replica {
     #[synced]
     keeper: i32,
 
-    /// Those three, as they were in the newest state that this client has had.
-    kept: (i64, i32, i32),
+    /// The epoch and the revision of the newest state that this client has had.
+    kept: Option<(i64, i32)>,
     holds_newer: bool,
     was_owner: bool,
     has_charge: bool,
@@ -93,14 +93,6 @@ impl Replica {
         }
         self.watch_owner();
     }
-
-    /// Copy your synced fields aside here. Call the base's too.
-    #[hook]
-    fn keep_state(&mut self) {}
-
-    /// A snapshot with older state has overwritten your synced fields: copy them back. Call the base's too.
-    #[hook]
-    fn restore_state(&mut self) {}
 
     /// This client has come to be in charge, by a handover or by catching up.
     #[hook]
@@ -212,15 +204,14 @@ impl Replica {
     }
 
     fn keep(&mut self) {
-        self.kept = (self.epoch, self.revision, self.keeper);
-        self.keep_state();
+        self.kept = Some((self.epoch, self.revision));
+        self.keep_synced_fields();
     }
 
     #[overrides]
     fn on_deserialization(&mut self) {
-        if (self.epoch, self.revision) < (self.kept.0, self.kept.1) {
-            (self.epoch, self.revision, self.keeper) = self.kept;
-            self.restore_state();
+        if Some((self.epoch, self.revision)) < self.kept {
+            self.restore_synced_fields();
             self.defend_state();
         } else {
             self.holds_newer = false;

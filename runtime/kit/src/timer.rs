@@ -28,7 +28,6 @@ pub struct Timer {
     /// The run's pauses, so that one which falls between two snapshots is not missed.
     #[synced]
     pauses: i32,
-    kept: (i32, i32, i32, i32, bool, bool, i32),
 
     next_duration_ms: i32,
     next_starts_paused: bool,
@@ -400,34 +399,6 @@ impl Timer {
     fn on_process_cleanup(&mut self, _completed: bool) {
         self.paused = false;
         self.duration_ms = 0;
-    }
-
-    #[overrides]
-    fn keep_state(&mut self) {
-        self.base().keep_state();
-        self.kept = (
-            self.anchor_ms,
-            self.offset_ms,
-            self.duration_ms,
-            self.run_id,
-            self.paused,
-            self.was_completed,
-            self.pauses,
-        );
-    }
-
-    #[overrides]
-    fn restore_state(&mut self) {
-        self.base().restore_state();
-        (
-            self.anchor_ms,
-            self.offset_ms,
-            self.duration_ms,
-            self.run_id,
-            self.paused,
-            self.was_completed,
-            self.pauses,
-        ) = self.kept;
     }
 
     #[overrides]

@@ -124,7 +124,7 @@ impl Lower<'_, '_> {
         }
     }
 
-    fn fields(&mut self, class: ClassId, position: usize) -> Result<Rc<[FieldId]>> {
+    pub(super) fn fields(&mut self, class: ClassId, position: usize) -> Result<Rc<[FieldId]>> {
         if let Some(fields) = self.fields.get(&(class, position)) {
             return Ok(Rc::clone(fields));
         }

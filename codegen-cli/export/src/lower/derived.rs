@@ -7,6 +7,12 @@ use crate::refusal::Result;
 use crate::tree::Instance;
 use crate::ty::{Con, Ty};
 
+/// A new array with the same items.
+pub(super) fn array_copy(array: &Expr) -> Expr {
+    Native::parse("copy", "({0})$0.Clone()", &[array.ty], Effects::READS_ITEMS | Effects::ALLOCATES)
+        .exactly(array.ty, [array.clone()])
+}
+
 impl Lower<'_, '_> {
     /// Whether a copy of a type's leaves is not yet a value of its own.
     pub(super) fn needs_duplicating(&mut self, ty: &Ty, is_clone: bool) -> Result<bool> {
@@ -49,13 +55,7 @@ impl Lower<'_, '_> {
                 // An initial value is built anew for each field.
                 Op::Const(table) if self.unit.is_constant => table.value.clone(),
                 _ if self.unit.is_constant => array.clone(),
-                _ => Native::parse(
-                    "copy",
-                    "({0})$0.Clone()",
-                    &[array.ty],
-                    Effects::READS_ITEMS | Effects::ALLOCATES,
-                )
-                .exactly(array.ty, [array.clone()]),
+                _ => array_copy(array),
             };
             let copies: Vec<Expr> = leaves(&value).map(copy).collect();
             return Ok(copies.into_iter().map(|copy| Part::Leaf(self.temporary(copy))).collect());

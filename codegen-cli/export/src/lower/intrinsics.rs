@@ -5,6 +5,7 @@
 
 use super::format::concatenate;
 use super::iterators::Iter;
+use super::keeping::Copying;
 use super::layout::Tag;
 use super::numbers::{Bounds, integer};
 use super::{Lower, Part, Value, single};
@@ -123,6 +124,8 @@ impl Lower<'_, '_> {
                 }
             }
             "send" => return self.send(arguments, &types[1]),
+            "keep_synced_fields" => return self.copy_synced_fields(leaf(0), Copying::Keep),
+            "restore_synced_fields" => return self.copy_synced_fields(leaf(0), Copying::Restore),
             "clone" => {
                 let copy = self.duplicate(arguments[0].clone(), &types[0], true)?;
                 return self.forked(copy, true);

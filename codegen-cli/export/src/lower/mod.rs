@@ -17,6 +17,7 @@ mod format;
 mod indexed;
 mod intrinsics;
 mod iterators;
+mod keeping;
 mod layout;
 mod numbers;
 mod patterns;
@@ -78,6 +79,9 @@ pub(crate) struct Lower<'p, 's> {
     bodies: FxHashMap<Instance, Rc<tree::Body>>,
     layouts: FxHashMap<Ty, Option<Rc<[Slot]>>>,
     fields: FxHashMap<(ClassId, usize), Rc<[FieldId]>>,
+    /// By the class whose code asks for one, and the class that has it.
+    copiers: FxHashMap<(ClassId, ClassId, keeping::Copying), MethodId>,
+    kept_fields: FxHashMap<FieldId, FieldId>,
     constants: FxHashMap<Instance, Option<Rc<Value>>>,
     constants_made: usize,
     unit: Unit,
@@ -99,6 +103,8 @@ impl<'p, 's> Lower<'p, 's> {
             bodies: FxHashMap::default(),
             layouts: FxHashMap::default(),
             fields: FxHashMap::default(),
+            copiers: FxHashMap::default(),
+            kept_fields: FxHashMap::default(),
             constants: FxHashMap::default(),
             constants_made: 0,
             unit: Unit::default(),

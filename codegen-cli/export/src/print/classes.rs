@@ -280,6 +280,7 @@ impl Site<'_, '_, '_> {
             _ if method.is_static => " static",
             _ if method.overrides.is_some() || naming.members.overrides_engine[id.0] => " override",
             Role::Hook | Role::Override => " virtual",
+            _ if function.is_none() && method.is_interface => " virtual",
             _ => "",
         };
         Body::new(self, out, method).write(|site| {

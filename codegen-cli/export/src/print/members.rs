@@ -212,9 +212,10 @@ impl Members {
         for (id, method) in
             module.methods.iter().enumerate().filter(|(_, method)| method.is_interface)
         {
-            let Some(function) = method.source.map(|source| &program[source]) else { continue };
-            let is_public = (function.is_public() && function.role() != Role::Override)
-                || function.method.is_some_and(|method| method.trans_rpc.is_some());
+            let is_public = method.source.map(|source| &program[source]).is_some_and(|function| {
+                (function.is_public() && function.role() != Role::Override)
+                    || function.method.is_some_and(|method| method.trans_rpc.is_some())
+            });
             widen(
                 &mut self.methods[id],
                 if is_public { Access::Public } else { Access::Protected },

@@ -26,7 +26,9 @@ use crate::{Callback, Class, Link, Mut, Open, Payload, ShadowMut, ShadowRef, Syn
 use journal::Journal;
 use sanuki_schema::limits::MAX_REQUESTS_PER_EVENT;
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::panic::Location;
+use std::sync::Arc;
 
 const FOREIGN_LINK: &str = "this link was made by another world; find it again in this one";
 
@@ -47,7 +49,8 @@ pub struct Client {
     /// The results of members that have no stand-in.
     pub answers: crate::Answers,
     /// What TSMP sends and receives.
-    pub tsmp: std::sync::Arc<crate::tsmp::Setup>,
+    pub tsmp: Arc<crate::tsmp::Setup>,
+    pub(crate) kept_fields: BTreeMap<ComponentId, Arc<[Value]>>,
     /// One for each level of each component.
     states: Vec<Box<dyn State>>,
     journal: Journal,

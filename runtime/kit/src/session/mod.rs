@@ -52,7 +52,6 @@ pub struct RankedGameSession {
     round_ms: i32,
     #[synced]
     reason: EndReason,
-    kept: (Vec<String>, Vec<String>, bool, i32, i32, EndReason),
 
     /// What this client has told its listeners.
     state: SessionState,
@@ -582,32 +581,6 @@ impl RankedGameSession {
         if self.peek(player).is_suspended() {
             self.drop_players(&[self.player_id(player)]);
         }
-    }
-
-    #[overrides]
-    fn keep_state(&mut self) {
-        self.base().keep_state();
-        self.kept = (
-            self.members.clone(),
-            self.marked.clone(),
-            self.has_round,
-            self.round_began_ms,
-            self.round_ms,
-            self.reason,
-        );
-    }
-
-    #[overrides]
-    fn restore_state(&mut self) {
-        self.base().restore_state();
-        (
-            self.members,
-            self.marked,
-            self.has_round,
-            self.round_began_ms,
-            self.round_ms,
-            self.reason,
-        ) = self.kept.clone();
     }
 
     #[overrides]
