@@ -48,12 +48,17 @@ static class Program
         if (export.Problems.Report()) return 1;
         Console.WriteLine($"setup      {setup}");
 
-        if (showsCosts) PrintCosts(routines);
+        if (showsCosts) PrintCosts(routines, replays);
         return 0;
     }
 
-    static void PrintCosts(List<Routine> routines)
+    static void PrintCosts(List<Routine> routines, List<Replay> replays)
     {
+        Console.WriteLine($"\n{"externs",12}  client");
+        foreach (var client in replays.SelectMany(replay => replay.Externs).Where(client => client.Value > 0).GroupBy(client => client.Key).OrderBy(client => client.Key))
+        {
+            Console.WriteLine($"{client.Sum(run => run.Value),12}  player {client.Key}");
+        }
         Console.WriteLine($"\n{"externs",12} {"calls",9} {"each",10}  method, with all that it calls");
         foreach (Routine routine in routines.Where(routine => routine.Calls > 0).OrderByDescending(routine => routine.Externs))
         {

@@ -63,7 +63,10 @@ fn each_kind_of_change_is_told_and_only_those_that_break_something_fail() {
     let old = world.read("old.json");
     world.write("src/lib.rs", SOURCE);
     world.write("world.toml", OBJECTS);
-    world.write("old.json", &old.replacen("\"id\": ", "\"id\": 1", 1));
+    let mut moved: serde_json::Value = serde_json::from_str(&old).unwrap();
+    let objects = moved["network_ids"].as_array_mut().unwrap();
+    objects.iter_mut().find(|object| object["object"] == "Desk").unwrap()["id"] = 1.into();
+    world.write("old.json", &moved.to_string());
     let outcome = world.sanuki(&["check", "--against", "old.json"]);
     assert!(
         outcome.status == 1 && outcome.stdout.contains("the network id of \"Desk\" was 1"),

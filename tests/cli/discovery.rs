@@ -79,10 +79,10 @@ fn workspace() -> Scratch {
 fn classes_are_found_across_modules_crates_renames_aliases_and_cfg() {
     let scratch = workspace();
     let bindings = scratch.sanuki(&["gen", "bindings", "hall"]).json();
-    let bell = json!([{ "name": "volume", "type": "f32" }, { "name": "tone", "type": "Tone" }]);
+    let bell = json!([{ "name": "volume", "type": "f32" }, { "name": "tone", "type": "Tone", "variants": ["Low", "High"] }]);
     let lobby = json!([
         { "name": "scores", "type": "Vec<i64>" },
-        { "name": "corners", "type": "[Vector3; _]" },
+        { "name": "corners", "type": "[Vector3; _]", "length": "2 + 2" },
         { "name": "title", "type": "String" },
     ]);
     let classes: Vec<_> = bindings["classes"]

@@ -19,10 +19,9 @@ fn the_json_bindings_have_the_tables() {
     );
     assert_eq!(bindings["start_order"], json!([timer, clock]));
     assert!(
-        bindings["classes"][1]["network_callables"]
-            .as_array()
-            .unwrap()
-            .contains(&json!({ "name": "request_pause_timer", "rate": 2, "params": [] }))
+        bindings["classes"][1]["network_callables"].as_array().unwrap().contains(
+            &json!({ "name": "request_pause_timer", "rate": 2, "params": ["i64", "i32"] })
+        )
     );
 }
 

@@ -191,3 +191,40 @@ fn a_player_who_starts_a_finished_timer_before_its_state_has_arrived_gets_a_run(
     sim.settle();
     assert_eq!(sim.read(ann, opening).timer().duration_ms(), 5_000);
 }
+
+#[behaviour]
+struct Everything {
+    #[wire_pool]
+    timer: Link<Timer>,
+    #[wire_pool]
+    auto: Link<AutoPlayerTracker>,
+    #[wire_pool]
+    courier: Link<DataTransferer>,
+    #[wire_pool]
+    session: Link<RankedGameSession>,
+}
+
+#[test]
+fn builtins_that_have_been_used_send_nothing_once_they_are_idle() {
+    let world = World::parse("[objects.All.Everything]\n[objects.Memory.Memory]").unwrap();
+    let (all, mut sim) = (world.only::<Everything>(), Sim::new(&world, 1));
+    let players = sanuki_tests::seat::<3>(&mut sim);
+    sim.call(players[1], world.only::<Memory>(), |memory| {
+        memory.register("key", false, true);
+        memory.set("key", DataToken::of_int(1));
+    });
+    sim.call(players[1], all, |it| {
+        let ids = it.all_player_ids();
+        it.timer().start_timer(500);
+        it.auto().start_auto_tracking();
+        it.auto().stop_auto_tracking();
+        it.courier().transfer_data("text".to_string(), ids.clone());
+        it.session().start_session(ids);
+        it.session().call_after(2_000, RankedGameSession::stop_session);
+    });
+    sim.run_for(secs(10));
+    let sent = |sim: &Sim| players.map(|player| sim.traffic(player).bytes_sent);
+    let before = sent(&sim);
+    sim.run_for(secs(3_600));
+    assert!(before[1] > 0 && sent(&sim) == before);
+}

@@ -56,6 +56,23 @@ fn an_heir_with_older_state_does_not_undo_what_another_client_has_seen() {
 }
 
 #[test]
+fn an_heir_with_older_state_serves_no_request_ahead_of_one_that_it_missed() {
+    let (mut sim, ledger, [ann, bo, cy]) = stage::<Ledger, 3>(Options::plain());
+    sim.hold(bo, Lane::State);
+    sim.call(cy, ledger, |it| it.write("a"));
+    sim.settle();
+    sim.hold(cy, Lane::State);
+    sim.leave(ann);
+    sim.settle();
+    sim.call(cy, ledger, |it| it.write("c"));
+    sim.call(bo, ledger, |it| ["b1", "b2"].map(|line| it.write(line)));
+    sim.run_for(secs(1));
+    sim.release(cy, Lane::State);
+    sim.run_for(secs(20));
+    assert_eq!(sim.read(bo, ledger).lines, ["b1", "b2", "a", "c"]);
+}
+
+#[test]
 fn a_request_is_served_while_the_owner_sleeps() {
     let (mut sim, ledger, [ann, bo]) = stage::<Ledger, 2>(Options::plain());
     sim.suspend(ann);

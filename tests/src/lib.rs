@@ -141,5 +141,11 @@ mod manual {
         Timer "docs/builtins/timer.md"
         PlayerTracker "docs/builtins/player-tracker.md"
         ReadyCheck "docs/builtins/ready-check.md"
+        Replica "docs/builtins/replica.md"
+        AutoTracker "docs/builtins/auto-tracker.md"
+        Transferer "docs/builtins/transferer.md"
+        StateManager "docs/builtins/state-manager.md"
+        Memory "docs/builtins/memory.md"
+        Session "docs/builtins/session.md"
     }
 }

@@ -5,6 +5,7 @@ use crate::world::{self, World};
 use clap::value_parser;
 use sanuki_core::job::Job;
 use sanuki_export::{Evidence, Export};
+use sanuki_schema::limits::MAX_PLAYERS;
 use sanuki_source::Failure;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -29,7 +30,10 @@ pub struct Verify {
     /// The seed of the first
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
-    /// Print how many externs each method ran
+    /// Have this many players join at once and stay, in place of a few who come and go
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_PLAYERS as i64))]
+    players: Option<u16>,
+    /// Print how many externs each method and each client ran
     #[arg(long)]
     costs: bool,
 }
@@ -46,8 +50,9 @@ impl Verify {
             .map_err(|error| Failure::new(format!("cannot make a temporary folder: {error}")))?;
         self.lay_out(evidence, folder.path())?;
         let Self { runs, seconds, seed, .. } = self;
+        let players = self.players.map(usize::from);
         let (world, tapes) = (world::file_path(&project), folder.path().join("tapes"));
-        harness.run(&Job::Tape { world, runs, seconds, seed, folder: tapes })?;
+        harness.run(&Job::Tape { world, runs, seconds, seed, players, folder: tapes })?;
         finish(
             verifier.command(folder.path())?.args(self.costs.then_some("--costs")),
             "the verifier",

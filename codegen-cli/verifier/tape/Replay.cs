@@ -30,6 +30,8 @@ sealed partial class Replay : IEngine
     public int Events, Calls, Abandoned;
     public readonly List<string> Faults = [];
     public readonly List<Setting> Settings = [];
+    /// <summary>The externs that each player's client has run.</summary>
+    public readonly Dictionary<int, long> Externs = [];
 
     readonly Export _export;
     readonly Machine _machine;
@@ -60,7 +62,9 @@ sealed partial class Replay : IEngine
         {
             while (_records.TryDequeue(out JsonElement record))
             {
+                long before = _machine.Externs;
                 if (!_client.IsAbandoned || record[0].ValueEquals("client")) Follow(record);
+                Externs[_player] = Externs.GetValueOrDefault(_player) + _machine.Externs - before;
             }
         }
         catch (UdonFault fault)

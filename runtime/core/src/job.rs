@@ -22,6 +22,7 @@ pub enum Job {
         runs: u64,
         seconds: u64,
         seed: u64,
+        players: Option<usize>,
         folder: PathBuf,
     },
     /// Search until stdin is closed, and save any finding in the folder.

@@ -66,20 +66,24 @@ impl Arbiter {
     }
 
     /// Call this first in a request's callable. It gives the player who asked, if this client is in
-    /// charge and has not served that number yet. The number 0 is always served.
+    /// charge and that number is the player's next. The number 0 is always served.
     #[protected]
     fn admit(&mut self, number: i32) -> Option<Player> {
         if std::mem::take(&mut self.is_own_request) {
             return Some(self.local_player());
         }
         let caller = self.calling_player().unwrap_or(self.local_player());
-        let is_new = self.is_valid(caller) && (number == 0 || number > self.served_of(caller));
-        if !is_new || !self.is_in_charge() {
+        if !self.is_valid(caller) || !self.is_in_charge() {
+            return None;
+        }
+        // After a gap, the caller has seen a state that this client lacks, and will go back or defend it.
+        let (last, place) = (self.served_of(caller), number.saturating_abs());
+        if number != 0 && (place <= last || (number > 0 && place - 1 != last)) {
             return None;
         }
         self.review();
         if number != 0 {
-            self.mark_served(caller, number);
+            self.mark_served(caller, place);
         }
         Some(caller)
     }
@@ -147,7 +151,10 @@ impl Arbiter {
                 self.retries_pending += 1;
                 self.call_after(RETRY_MS, Self::retry);
             }
-            self.current = request;
+            // A negative number may follow a gap: the requests in it are no longer kept.
+            let has_gap = request.number - 1 > self.served_of(self.local_player());
+            let number = if has_gap { -request.number } else { request.number };
+            self.current = Request { number, ..request };
             self.invoke(send);
             self.is_own_request = false;
         }

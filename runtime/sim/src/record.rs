@@ -10,6 +10,8 @@ pub(crate) struct Record {
     pub(crate) logs: Vec<LogLine>,
     pub(crate) faults: Vec<(Player, Duration, Fault)>,
     pub(crate) trace: Option<Vec<Step>>,
+    /// Whether each client lists the calls of its recorded members.
+    pub(crate) keeps_effects: bool,
     /// Present if the trace has requests and changes of fields too.
     pub(crate) details: Option<Details>,
     /// The first snapshot that could not be sent, in words.

@@ -13,10 +13,7 @@ impl Sim {
     #[track_caller]
     pub fn effects<C: Class>(&self, player: Player, link: Link<C>, member: &str) -> Vec<String> {
         let (node, receiver) = (&self.nodes[self.seat(player)], Receiver::of(link));
-        assert!(
-            self.cx.record.trace.is_some(),
-            "a simulation made `without_trace` keeps no effects"
-        );
+        assert!(self.cx.record.keeps_effects, "a simulation made `without_trace` keeps no effects");
         let member = self.recorded_member::<C>(receiver, member);
         let calls = node
             .effects

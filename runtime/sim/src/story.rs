@@ -71,6 +71,7 @@ impl Sim {
             pictures_sent: 0,
             picture_shown: 0,
             record: Record {
+                keeps_effects: keeps_trace,
                 logs: Vec::new(),
                 faults: Vec::new(),
                 trace: keeps_trace.then(Vec::new),

@@ -41,9 +41,10 @@ fn perform(job: Job, out: &mut dyn Write) -> io::Result<ExitCode> {
         Job::Run { world, schedule, report } => {
             with_world(&world, |world| run::run(world, &schedule, report.as_deref(), out))
         }
-        Job::Tape { world, runs, seconds, seed, folder } => with_world(&world, |world| {
+        Job::Tape { world, runs, seconds, seed, players, folder } => with_world(&world, |world| {
             watchdog::start(format!("seed {seed}"));
-            tape::record(world, runs, secs(seconds), seed, &folder).map(|()| ExitCode::SUCCESS)
+            tape::record(world, runs, secs(seconds), seed, players, &folder)
+                .map(|()| ExitCode::SUCCESS)
         }),
         Job::Explore { world, search, folder } => {
             with_world(&world, |world| explore::explore(world, &search, &folder, out))

@@ -5,6 +5,7 @@ mod classes;
 mod cli;
 mod explore;
 mod export;
+mod kit;
 mod macros;
 mod measure;
 mod scene;
@@ -64,4 +65,5 @@ fn main() {
     cli::rows(&arguments);
     export::rows(&arguments);
     explore::rows(&arguments);
+    kit::rows(&arguments);
 }

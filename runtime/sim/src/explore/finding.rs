@@ -179,10 +179,18 @@ fn deed(play: &Play<'_>, deed: &Deed) -> String {
     }
 }
 
+/// Whether a class is the world's, and not one of sanuki's.
+fn is_own(class: &str) -> bool {
+    schema().iter().any(|(_, table)| table.name == class && !table.is_shipped())
+}
+
+fn is_synced(class: &str, field: &str) -> bool {
+    let tables = schema().iter().filter(|(_, table)| table.name == class);
+    tables.flat_map(|(_, table)| &table.fields).any(|own| own.name == field && own.synced)
+}
+
 /// What the network did about a move, and what that changed in the world's own fields.
 fn consequences(story: &mut String, play: &Play<'_>, steps: &[Step]) {
-    let is_own =
-        |class: &str| schema().iter().any(|(_, table)| table.name == class && !table.is_shipped());
     let is_told = |step: &&Step| match &step.what {
         Happening::Changed { class, .. } => is_own(class),
         Happening::Owner { owner, .. } => {
@@ -222,7 +230,10 @@ fn apart(play: &Play<'_>, told: &[String]) -> Vec<String> {
     const MOST: usize = 6;
     let mut fields = BTreeMap::<_, BTreeMap<_, &str>>::new();
     for Step { player, what, .. } in steps(play) {
-        if let Happening::Changed { object, field, value, .. } = what {
+        // The builtins' own bookkeeping always differs between an owner and the rest.
+        if let Happening::Changed { object, class, field, value } = what
+            && (is_own(class) || is_synced(class, field))
+        {
             fields.entry((object, field)).or_default().insert(*player, value);
         }
     }

@@ -81,6 +81,8 @@ impl<'s> Play<'s> {
             &scenario.world,
             if is_detailed { options.detailed() } else { options.without_trace() },
         );
+        sim.cx.record.keeps_effects |=
+            !scenario.properties.is_empty() || !scenario.actions.is_empty();
         sim.improvise_answers();
         scenario.prepare.iter().for_each(|prepare| prepare(&mut sim));
         let (run, plan) = (

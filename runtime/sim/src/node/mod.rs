@@ -216,7 +216,7 @@ impl Node {
                         member,
                         arguments: arguments.clone(),
                     });
-                    self.effects.extend(cx.record.trace.is_some().then_some(*effect));
+                    self.effects.extend(cx.record.keeps_effects.then_some(*effect));
                 }
                 Note::Fault(fault) => {
                     cx.trace(self.id, |_| Happening::Faulted(fault.clone()));
