@@ -12,7 +12,8 @@ const MOST_REQUESTS: usize = 256;
 /// sends one at a time, and repeats it until the state shows it.
 #[behaviour(extends = Replica)]
 pub struct Arbiter {
-    /// Each player's id, and then the number of their last request that was served.
+    /// Each player's id, and then the number of their last request that was served. That is negated, so that
+    /// Udon can find an id in one extern.
     #[synced]
     served: Vec<i32>,
 
@@ -101,19 +102,19 @@ impl Arbiter {
 
     fn place_of(&self, player: Player) -> Option<usize> {
         let id = self.at(player).id();
-        (0..self.served.len() / 2).map(|pair| 2 * pair).find(|&place| self.served[place] == id)
+        self.served.iter().position(|&own| own == id)
     }
 
     fn served_of(&self, player: Player) -> i32 {
-        self.place_of(player).map_or(0, |place| self.served[place + 1])
+        self.place_of(player).map_or(0, |place| -self.served[place + 1])
     }
 
     fn mark_served(&mut self, player: Player, number: i32) {
         match self.place_of(player) {
-            Some(place) => self.served[place + 1] = number,
+            Some(place) => self.served[place + 1] = -number,
             None => {
                 self.forget_leavers();
-                self.served.extend([self.peek(player).id(), number]);
+                self.served.extend([self.peek(player).id(), -number]);
             }
         }
         self.republish();

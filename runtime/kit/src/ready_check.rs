@@ -162,7 +162,7 @@ impl ReadyCheckProcess {
         let tracked = self.tracked_player_ids();
         if self.is_process_running()
             && self.is_in_charge()
-            && !tracked.is_empty()
+            && (1..=self.ready.len()).contains(&tracked.len())
             && tracked.iter().all(|id| self.is_player_ready(id))
         {
             self.complete_ready_check();

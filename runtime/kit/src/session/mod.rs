@@ -390,8 +390,9 @@ impl RankedGameSession {
         if !self.is_process_running() || !self.is_in_charge() {
             return;
         }
-        let (is_empty, are_all_marked) =
-            (self.members.is_empty(), self.members.iter().all(|id| self.marked.contains(id)));
+        let is_empty = self.members.is_empty();
+        let are_all_marked = self.marked.len() >= self.members.len()
+            && self.members.iter().all(|id| self.marked.contains(id));
         if !self.has_round && is_empty && self.stop_on_empty_lobby_during_loading {
             self.reason = EndReason::EmptyLobbyDuringLoading;
             self.stop_process();
@@ -464,10 +465,13 @@ impl RankedGameSession {
     }
 
     fn tell_players(&mut self) -> bool {
-        let completed: Vec<String> =
-            self.marked.iter().filter(|id| !self.told_completed.contains(id)).cloned().collect();
-        let removed: Vec<String> =
-            self.told_members.iter().filter(|id| !self.members.contains(id)).cloned().collect();
+        // These run for each player's every change, so neither may loop over the whole list.
+        let last_told = self.marked.iter().rposition(|id| self.told_completed.contains(id));
+        let completed = self.marked[last_told.map_or(0, |place| place + 1)..].to_vec();
+        let mut removed = Vec::new();
+        if self.told_members.concat() != self.members.concat() {
+            removed.extend(self.told_members.iter().filter(|id| !self.members.contains(id)).cloned());
+        }
         self.told_completed = self.marked.clone();
         if !completed.is_empty() {
             self.last_completed = completed;
