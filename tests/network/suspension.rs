@@ -160,3 +160,39 @@ fn a_nap_ends_by_itself_and_ends_no_later_sleep() {
     sim.run_for(secs(100));
     assert_eq!(sim.presence(ann), Presence::Asleep);
 }
+
+#[behaviour]
+struct Porter {
+    news: Vec<&'static str>,
+}
+
+#[methods]
+impl Porter {
+    #[overrides]
+    fn on_player_left(&mut self, _player: Player) {
+        self.news.push("left");
+    }
+
+    #[overrides]
+    fn on_player_suspend_changed(&mut self, player: Player) {
+        if !self.is_valid(player) || !self.peek(player).is_local() {
+            self.news.push("slept");
+        }
+    }
+}
+
+#[test]
+fn news_keeps_its_order_over_two_quick_wakings() {
+    for options in sanuki_tests::networks() {
+        let (mut sim, porter, [ann, bo]) = sanuki_tests::stage::<Porter, 2>(options);
+        sim.suspend(bo);
+        sim.suspend(ann);
+        sim.run_for(secs(5));
+        sim.wake(bo);
+        sim.suspend(bo);
+        sim.wake(bo);
+        sim.leave(ann);
+        sim.run_for(secs(20));
+        assert_eq!(sim.read(bo, porter).news, ["slept", "left"]);
+    }
+}

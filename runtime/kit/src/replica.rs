@@ -34,6 +34,9 @@ pub struct Replica {
     catch_ups_pending: i32,
     is_review_due: bool,
     doubt: Option<Doubt>,
+    /// This client's claims since its last snapshot. Each makes it more patient, or two clients on a
+    /// slow network would take the object from each other for ever.
+    claims: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -180,10 +183,12 @@ impl Replica {
         let (doubts, now) = (self.doubts_owner(), self.time_as_double());
         let Some(mut doubt) = self.doubt.take().filter(|_| doubts) else { return };
         let is_urgent = self.holds_newer || self.is_owner_suspended();
-        let patience = if is_urgent { 0.0 } else { REPLACE_SECONDS };
+        let patience =
+            if is_urgent { 0.0 } else { REPLACE_SECONDS * f64::from(1 + 2 * self.claims) };
         if !self.is_caught_up() {
             doubt.since = now;
         } else if now - doubt.since >= patience + self.turn() as f64 * TURN_SECONDS {
+            self.claims += 1;
             return self.take_ownership();
         } else if now - doubt.since >= ASK_SECONDS && !doubt.has_asked && !is_urgent {
             doubt.has_asked = true;
@@ -216,6 +221,11 @@ impl Replica {
         } else {
             self.holds_newer = false;
             self.keep();
+        }
+        self.claims = 0;
+        // A former owner's snapshot has come late, and the others may not have had it.
+        if self.has_charge && self.is_owner() {
+            self.republish();
         }
         self.review();
     }

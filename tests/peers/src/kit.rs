@@ -61,7 +61,8 @@ struct Cost {
 
 impl Cost {
     fn of(operation: Operation, players: usize) -> Self {
-        let world = format!("{}operation = '{operation:?}'\n", include_str!("../operations/world.toml"));
+        let world =
+            format!("{}operation = '{operation:?}'\n", include_str!("../operations/world.toml"));
         Self { bytes: bytes(operation, &world, players), externs: externs(&world, players) }
     }
 
@@ -76,18 +77,23 @@ impl Cost {
 fn bytes(operation: Operation, world: &str, players: usize) -> Vec<f64> {
     let world = World::parse(world).expect("a good world");
     let mut sim = Sim::with(&world, Options::seed(1).without_trace());
-    let players: Vec<Player> = (0..players).map(|number| sim.admit(&format!("Player{number:02}"))).collect();
+    let players: Vec<Player> =
+        (0..players).map(|number| sim.admit(&format!("Player{number:02}"))).collect();
     sim.run_for(secs(SECONDS));
     use Operation::*;
     if matches!(operation, ReadyCheckProcess | DataTransferer | RankedGameSession) {
         let completions = |&player: &Player| sim.read(player, world.only::<Driver>()).completions;
-        assert!(players.iter().all(|player| completions(player) == REPEATS), "{operation:?} is unfinished");
+        assert!(
+            players.iter().all(|player| completions(player) == REPEATS),
+            "{operation:?} is unfinished"
+        );
     }
     players.iter().map(|&player| sim.traffic(player).bytes_sent as f64).collect()
 }
 
 fn externs(world: &str, players: usize) -> Vec<f64> {
-    let (source, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("operations"), measure::scratch("operations"));
+    let (source, folder) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("operations"), measure::scratch("operations"));
     let manifest = format!(
         "[package]\nname = 'driven'\nedition = '2024'\n[lib]\npath = {:?}\n[dependencies]\nsanuki.path = {:?}\n[workspace]",
         source.join("src/lib.rs"),
@@ -98,7 +104,13 @@ fn externs(world: &str, players: usize) -> Vec<f64> {
         .and_then(|()| fs::write(folder.join("world.toml"), world))
         .expect("a writable folder");
     let output = Command::new(measure::released_command())
-        .args(["verify", "--costs", "--runs=1", &format!("--seconds={SECONDS}"), &format!("--players={players}")])
+        .args([
+            "verify",
+            "--costs",
+            "--runs=1",
+            &format!("--seconds={SECONDS}"),
+            &format!("--players={players}"),
+        ])
         .arg(folder)
         .env("CARGO_TARGET_DIR", measure::scratch("kernels"))
         .stderr(Stdio::inherit())
@@ -134,14 +146,17 @@ impl Sender {
 /// How long eight targets take to get so many characters, and the longest wait of any other event.
 fn transfer(characters: usize, seed: u64) -> (Duration, i32) {
     let world = World::of::<Sender>().expect("a good world");
-    let (sender, mut sim) = (world.only::<Sender>(), Sim::with(&world, Options::seed(seed).without_trace()));
+    let (sender, mut sim) =
+        (world.only::<Sender>(), Sim::with(&world, Options::seed(seed).without_trace()));
     let players: Vec<Player> = (0..9).map(|number| sim.join(&format!("Player{number}"))).collect();
-    let (ids, start) = (players[1..].iter().map(|&player| sim.player_id(player)).collect(), sim.now());
+    let (ids, start) =
+        (players[1..].iter().map(|&player| sim.player_id(player)).collect(), sim.now());
     sim.call(players[0], sender, |it| {
         it.chat();
         it.courier().transfer_data("x".repeat(characters), ids);
     });
-    let has_it = |sim: &Sim, player| sim.read(player, sender).courier().last_data().len() == characters;
+    let has_it =
+        |sim: &Sim, player| sim.read(player, sender).courier().last_data().len() == characters;
     assert!(sim.run_until(secs(600), |sim| players[1..].iter().all(|&player| has_it(sim, player))));
     let taken = sim.now() - start;
     sim.run_for(secs(60).saturating_sub(taken));
@@ -152,7 +167,8 @@ fn transfer(characters: usize, seed: u64) -> (Duration, i32) {
 fn transfer_rows(arguments: &Arguments) {
     let medians = |characters: usize| {
         let runs = (1..=21).map(|seed| transfer(characters, seed));
-        let (seconds, waits) = runs.map(|(taken, wait)| (taken.as_secs_f64(), f64::from(wait))).unzip();
+        let (seconds, waits) =
+            runs.map(|(taken, wait)| (taken.as_secs_f64(), f64::from(wait))).unzip();
         (characters as f64 / measure::median(seconds), measure::median(waits))
     };
     let quiet_wait = medians(1).1;

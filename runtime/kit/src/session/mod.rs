@@ -470,7 +470,8 @@ impl RankedGameSession {
         let completed = self.marked[last_told.map_or(0, |place| place + 1)..].to_vec();
         let mut removed = Vec::new();
         if self.told_members.concat() != self.members.concat() {
-            removed.extend(self.told_members.iter().filter(|id| !self.members.contains(id)).cloned());
+            removed
+                .extend(self.told_members.iter().filter(|id| !self.members.contains(id)).cloned());
         }
         self.told_completed = self.marked.clone();
         if !completed.is_empty() {

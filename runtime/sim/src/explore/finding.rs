@@ -269,6 +269,13 @@ fn wrote_as_owner(play: &Play<'_>, object: ObjectId, player: Player) -> bool {
     has_lost == Some(true) && own.any(is_request)
 }
 
+fn has_replica(play: &Play<'_>, object: ObjectId) -> bool {
+    let scene = &play.scenario.world.template().scene;
+    let mut classes =
+        scene.components_on(object).flat_map(|id| schema().ancestry(scene[id].class.id()));
+    classes.any(|class| Some(class) == schema().shipped("Replica"))
+}
+
 /// What the failure depends on, beyond its moves.
 fn needs(play: &Play<'_>, plan: &Plan, failure: &Failure) -> String {
     let (network, mut text) = (&plan.network, String::new());
@@ -296,8 +303,10 @@ fn needs(play: &Play<'_>, plan: &Plan, failure: &Failure) -> String {
     let mut is_assumed =
         failure.stray.is_some_and(|(object, player)| wrote_as_owner(play, object, player));
     if is_assumed {
-        text += "This schedule needs a rule that sanuki only assumes: a client that loses an object keeps its unsent writes.\n\
-            To put that right, give the behaviour `extends = Replica`.\n";
+        text += "This schedule needs a rule that sanuki only assumes: a client that loses an object keeps its unsent writes.\n";
+        if failure.stray.is_some_and(|(object, _)| !has_replica(play, object)) {
+            text += "To put that right, give the behaviour `extends = Replica`.\n";
+        }
     }
     for (point, [first, last]) in ASSUMED {
         let rule = match [Mode::Plain, Mode::Second].map(|mode| fails_with(point, mode)) {

@@ -58,7 +58,8 @@ impl Inbox {
         deaf_for: Micros,
         misses_events: bool,
     ) {
-        self.deaf_until = now + deaf_for;
+        // What an earlier waking has put off must still come first.
+        self.deaf_until = self.deaf_until.max(now + deaf_for);
         self.messages.reschedule(|at, message| {
             let is_gone = match message {
                 Down::Event(_) => misses_events && at <= now,
