@@ -3,6 +3,7 @@
 mod bindings;
 mod commands;
 mod harness;
+mod origin;
 mod output;
 mod package;
 mod tsmp;
@@ -13,7 +14,7 @@ use clap::{Parser, Subcommand};
 use sanuki_source::Failure;
 use std::{process::ExitCode, thread};
 
-/// Checks, prints and plays VRChat worlds written in Rust.
+/// Checks, plays, searches and exports VRChat worlds written in Rust.
 #[derive(Parser)]
 #[command(name = "sanuki", version)]
 struct Arguments {
@@ -41,6 +42,8 @@ enum Command {
     /// Read or write TSMP streams
     #[command(subcommand)]
     Tsmp(tsmp::Tsmp),
+    /// Print a script that completes sanuki's arguments in a shell
+    Completions(commands::Completions),
 }
 
 fn main() -> ExitCode {
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
         Command::Export(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Tsmp(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
     match worker

@@ -1,11 +1,13 @@
 //! The `sanuki` command, run on worlds in temporary folders.
 
+mod abuse;
 mod against;
 mod check;
 mod discovery;
 mod explore;
 mod export;
 mod generate;
+mod install;
 mod new;
 mod programs;
 mod run;
@@ -47,7 +49,7 @@ impl Outcome {
         let output = prepared(command, folder).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {
-            status: output.status.code().unwrap(),
+            status: output.status.code().unwrap_or(-1),
             stdout: text(output.stdout),
             stderr: text(output.stderr),
         }
@@ -159,5 +161,34 @@ fn a_folder_that_is_no_world_is_explained() {
         sanuki(checkout(), &["check", "macros/syntax"])
             .failure()
             .contains("does not depend on sanuki")
+    );
+}
+
+#[test]
+fn it_tells_its_version_and_completes_its_arguments() {
+    assert_eq!(
+        sanuki(checkout(), &["--version"]).success(),
+        format!("sanuki {}\n", env!("CARGO_PKG_VERSION"))
+    );
+    for shell in ["bash", "fish", "powershell", "zsh"] {
+        let script = sanuki(checkout(), &["completions", shell]).success();
+        assert!(script.contains("explore") && script.contains("hostile"), "{shell}");
+    }
+}
+
+#[test]
+fn colour_can_be_forced_and_forbidden() {
+    let has_colour = |variables: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sanuki"));
+        command
+            .arg("check")
+            .env_remove("NO_COLOR")
+            .env_remove("CLICOLOR_FORCE")
+            .envs(variables.iter().map(|name| (name, "1")));
+        Outcome::of(&mut command, Scratch::new().path()).failure().contains('\u{1b}')
+    };
+    assert_eq!(
+        [&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(has_colour),
+        [false, true, false]
     );
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+#[rustversion::attr(not(stable(1.95)), ignore = "the snapshots have the wording of Rust 1.95")]
 #[test]
 fn misuse_is_a_compile_error() {
     trybuild::TestCases::new().compile_fail("compile-fail/cases/*.rs");

@@ -130,3 +130,29 @@ fn the_root_has_the_worlds_memory() {
     let copy = sim.read(ann, notes);
     assert_eq!(copy.at(copy.ts().unwrap()).memory(), Some(notes.upcast()));
 }
+
+#[test]
+fn a_shared_list_stays_as_it_was_set_and_a_shared_number_reads_alike_everywhere() {
+    let (mut sim, notes, [ann, bo]) = stage::<Notes, 2>(Options::plain());
+    sim.call(ann, notes, |it| {
+        let list = it.new_data_list();
+        it.set("x", DataToken::of_list(list));
+        it.at(list).add(f64::NAN.into());
+        it.set("y", 5.into());
+    });
+    sim.settle();
+    let copy = sim.read(bo, notes);
+    assert_eq!(copy.at(copy.get_list("x").unwrap()).count(), 0);
+    assert_eq!([ann, bo].map(|player| sim.read(player, notes).get_float("y")), [Ok(5.0); 2]);
+}
+
+#[test]
+fn a_value_too_large_to_share_is_refused_and_holds_up_no_other() {
+    let (mut sim, notes, [ann, bo]) = stage::<Notes, 2>(Options::plain());
+    sim.call(ann, notes, |it| {
+        it.set("x", "a".repeat(300_000).as_str().into());
+        it.set("y", 1.into());
+    });
+    sim.settle();
+    assert_eq!((sim.logged(ann, "cannot set `x`"), sim.read(bo, notes).get_int("y")), (1, Ok(1)));
+}

@@ -304,3 +304,32 @@ fn a_restart_from_a_completion_listener_arrives_in_order() {
         assert!(is_ready(&sim, check, bo));
     }
 }
+
+#[test]
+fn the_starter_whose_timer_gives_way_is_told_of_the_other() {
+    for options in networks() {
+        let (mut sim, clock, [_, bo, cy]) = stage::<Clock, 3>(options);
+        sim.call(bo, clock, |it| it.start_timer(100_000));
+        sim.call(cy, clock, |it| it.start_timer(600_000));
+        sim.run_for(secs(20));
+        let loser = if sim.read(bo, clock).duration_ms() == 100_000 { cy } else { bo };
+        assert_eq!(sim.read(loser, clock).fired, ["started", "started"]);
+    }
+}
+
+#[test]
+fn a_set_never_outgrows_the_event_that_tells_of_its_end() {
+    let (mut sim, tracker, [ann, bo]) = stage::<PlayerTracker, 2>(Options::plain());
+    sim.call(ann, tracker, |it| it.start_player_tracking(Vec::new(), false));
+    sim.settle();
+    sim.call(bo, tracker, |it| {
+        it.add_tracked_players(vec!["a".repeat(20_000)]);
+        for letter in ["b", "c"] {
+            it.add_tracked_players((0..700).map(|number| format!("{letter}{number:04}")).collect());
+        }
+        it.stop_player_tracking();
+    });
+    sim.run_for(secs(20));
+    assert_eq!([ann, bo].map(|player| sim.logged(player, "too long for an event")), [1, 1]);
+    assert!(!sim.read(bo, tracker).is_process_running());
+}

@@ -170,3 +170,43 @@ fn a_session_that_loses_its_players_while_loading_stops() {
     assert_eq!(standing(&sim, bo, race), (SessionState::Idle, EndReason::EmptyLobbyDuringLoading));
     assert_eq!(sim.read(bo, race).fired, ["loading", "stopped"]);
 }
+
+#[test]
+fn a_start_takes_in_its_own_players_changes_to_the_lobby() {
+    for options in networks() {
+        let (mut sim, race, [ann, bo]) = stage::<Race, 2>(options);
+        sim.call(ann, race, |it| it.start_lobby_tracking());
+        sim.settle();
+        let id = sim.player_id(bo);
+        sim.call(bo, race, |it| {
+            it.add_lobby_player(&id);
+            it.start_session(Vec::new());
+        });
+        sim.run_for(secs(5));
+        assert_eq!(sim.read(ann, race).loading_player_ids(), [id]);
+    }
+}
+
+#[test]
+fn everyone_has_the_ranking_though_the_owner_starts_again_at_once() {
+    let (mut sim, race, [ann, bo]) = playing(Options::plain(), 0);
+    complete(&mut sim, race, bo);
+    let ids = [bo, ann].map(|player| sim.player_id(player));
+    sim.call(ann, race, |it| {
+        it.add_completed_player(&ids[1]);
+        it.start_session(ids.to_vec());
+    });
+    sim.settle();
+    assert_eq!(standing(&sim, bo, race), (SessionState::Loading, EndReason::AllPlayersCompleted));
+    assert_eq!(sim.read(bo, race).last_ended_completed_player_ids(), ids);
+}
+
+#[test]
+fn a_session_that_nobody_can_get_ready_for_stops() {
+    let (mut sim, race, [ann, bo]) = stage::<Race, 2>(Options::plain());
+    sim.call(bo, race, |it| it.start_session(vec!["Bo".to_string()]));
+    sim.run_for(secs(10));
+    sim.call(bo, race, |it| it.start_process(false));
+    sim.run_for(secs(10));
+    assert_eq!(sim.read(ann, race).fired, ["loading", "stopped", "loading", "stopped"]);
+}

@@ -133,3 +133,56 @@ fn a_cancel_or_a_departure_at_any_moment_stops_it_for_everyone() {
         assert!(!sim.read(cy, courier).is_process_running());
     }
 }
+
+#[test]
+fn it_stops_for_a_target_that_was_dropped_and_completes_for_the_rest() {
+    let (mut sim, courier, [ann, bo, cy]) = stage::<Courier, 3>(Options::plain());
+    sim.call(ann, courier, |it| it.post(&numbers(50_000), &["Bo", "Cy"]));
+    sim.run_for(secs(1));
+    sim.suspend(bo);
+    sim.run_for(secs(15));
+    sim.wake(bo);
+    sim.run_for(secs(15));
+    assert!(
+        [bo, cy].map(|player| endings(&sim, player, courier)) == [[None], [Some(numbers(50_000))]]
+    );
+}
+
+#[test]
+fn nothing_leaves_it_hanging_or_completes_it_early() {
+    type Misuse = fn(&mut Sim, Link<Courier>, Player, Player);
+    let misuses: [Misuse; 4] = [
+        |sim, courier, _, bo| sim.call(bo, courier, |it| it.start_process(false)),
+        |sim, courier, ann, _| {
+            sim.call(ann, courier, |it| it.transfer_data("a".into(), vec!["Gone#9".into()]))
+        },
+        |sim, courier, ann, bo| {
+            sim.call(ann, courier, |it| it.post(&numbers(100_000), &["Bo"]));
+            sim.run_for(secs(1));
+            sim.call(bo, courier, |it| it.complete_process());
+        },
+        |sim, courier, ann, bo| {
+            sim.hold(bo, Lane::State);
+            sim.call(ann, courier, |it| it.post(&numbers(100_000), &["Bo"]));
+            sim.run_for(secs(1));
+            sim.call(bo, courier, |it| it.cancel_data_transfer());
+            sim.release(bo, Lane::State);
+        },
+    ];
+    for misuse in misuses {
+        let (mut sim, courier, [ann, bo]) = stage::<Courier, 2>(Options::plain());
+        misuse(&mut sim, courier, ann, bo);
+        sim.run_for(secs(30));
+        assert_eq!([ann, bo].map(|player| endings(&sim, player, courier)), [[None], [None]]);
+    }
+}
+
+#[test]
+fn a_name_in_place_of_an_id_is_refused() {
+    let (mut sim, courier, [ann, _]) = stage::<Courier, 2>(Options::plain());
+    sim.call(ann, courier, |it| it.transfer_data("a".into(), vec!["Bo".into()]));
+    assert!(
+        sim.logged(ann, "`Bo` is no player's ID") == 1
+            && !sim.read(ann, courier).is_process_running()
+    );
+}

@@ -241,6 +241,13 @@ impl Ty {
         is_wanted(self) || self.arguments().iter().any(|argument| argument.contains(is_wanted))
     }
 
+    /// Types share their parts, so a few lines can make one that takes for ever to go through.
+    pub(crate) fn is_huge(&self) -> bool {
+        const MOST_PARTS: usize = 10_000;
+        let seen = Cell::new(0);
+        self.contains(&|_| seen.replace(seen.get() + 1) == MOST_PARTS)
+    }
+
     pub(crate) fn substitute(&self, arguments: &[Ty]) -> Ty {
         match self.con() {
             Some(Con::Param(position)) => arguments[position].clone(),

@@ -7,6 +7,7 @@ mod failure;
 mod items;
 mod modules;
 mod names;
+mod parse;
 mod project;
 mod read;
 mod tables;

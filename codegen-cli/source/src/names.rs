@@ -37,7 +37,7 @@ impl Modules {
         let segments = segments().map(|segment| segment.ident.unraw().to_string()).collect();
         let path = Import { is_absolute, segments };
         let def = [false, true].into_iter().find_map(|reads_any_crate| {
-            Search { modules: self, open: Vec::new(), reads_any_crate }
+            Search { modules: self, open: Vec::new(), failed: Vec::new(), reads_any_crate }
                 .path(module, &path, namespace)
         });
         self.resolved.insert(key, def.clone());
@@ -81,6 +81,9 @@ struct Search<'m> {
     modules: &'m mut Modules,
     /// The lookups under way, which imports can lead back into.
     open: Vec<(ModuleId, String)>,
+    /// The lookups that have found nothing since one of those began. Globs can reach a module by
+    /// exponentially many ways.
+    failed: Vec<(ModuleId, Namespace, bool, String)>,
     /// Whether to follow a glob into a crate that has nothing to do with sanuki. Every `i32` would
     /// otherwise cost the reading of one.
     reads_any_crate: bool,
@@ -164,11 +167,21 @@ impl Search<'_> {
             return None;
         }
         let sees_private = self.modules.encloses(module, viewer);
+        let (lookup, failed_before) =
+            ((module, namespace, sees_private, name.to_owned()), self.failed.len());
+        if self.failed.contains(&lookup) {
+            return None;
+        }
         self.open.push((module, name.to_owned()));
         let found = self
             .declared(module, name, namespace, sees_private)
             .or_else(|| self.through_globs(module, name, namespace, sees_private));
         self.open.pop();
+        match found {
+            // Some may have failed only because this one was under way.
+            Some(_) => self.failed.truncate(failed_before),
+            None => self.failed.push(lookup),
+        }
         found
     }
 

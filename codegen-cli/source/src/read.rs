@@ -1,10 +1,11 @@
 //! Reads a crate's files into modules.
 
 use crate::modules::{Binding, Def, Import, Module, ModuleId, Modules};
+use crate::parse::parse;
 use crate::{Block, CrateId, FileId, ItemKind, Origin, cfg};
 use proc_macro2::{TokenStream, TokenTree};
 use sanuki_core::{Diagnostic, Place, SourceFile};
-use sanuki_schema::limits::{MAX_BRACKETS, MAX_NESTING};
+use sanuki_schema::limits::MAX_NESTING;
 use sanuki_schema::{ClassId, EnumTable, Scalar};
 use sanuki_syntax::{Class, Entry, Enum, Function, ImplBlock, Marker};
 use std::path::{Path, PathBuf};
@@ -375,44 +376,6 @@ impl Modules {
             );
         }
     }
-}
-
-/// syn recurses into brackets, so their depth is checked first. The lexer does not.
-fn parse(text: &str) -> syn::Result<syn::File> {
-    // Counting bytes takes brackets in strings too, so it can only call for the exact check.
-    let step = |depth: usize, byte: &u8| match byte {
-        b'(' | b'[' | b'{' => depth + 1,
-        b')' | b']' | b'}' => depth.saturating_sub(1),
-        _ => depth,
-    };
-    if text
-        .as_bytes()
-        .iter()
-        .try_fold(0, |depth, byte| Some(step(depth, byte)).filter(|&depth| depth <= MAX_BRACKETS))
-        .is_none()
-    {
-        let mut open = vec![text.parse::<TokenStream>()?.into_iter()];
-        while let Some(tokens) = open.last_mut() {
-            match tokens.next() {
-                Some(TokenTree::Group(group)) if open.len() > MAX_BRACKETS => {
-                    return Err(syn::Error::new(
-                        group.span_open(),
-                        format!("brackets nest over the limit of {MAX_BRACKETS} levels"),
-                    ));
-                }
-                Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
-                Some(_) => {}
-                None => drop(open.pop()),
-            }
-        }
-    }
-    syn::parse_file(text).map_err(|error| match text.parse::<TokenStream>() {
-        Err(_) => syn::Error::new(
-            error.span(),
-            "a bracket, quote or comment is unmatched here, or a character is not Rust",
-        ),
-        Ok(_) => error,
-    })
 }
 
 fn is_public(vis: &Visibility) -> bool {

@@ -1,4 +1,5 @@
 mod check;
+mod completions;
 mod explore;
 mod export;
 mod generate;
@@ -7,6 +8,7 @@ mod run;
 mod verify;
 
 pub use check::Check;
+pub use completions::Completions;
 pub use explore::Explore;
 pub use export::Export;
 pub use generate::Gen;

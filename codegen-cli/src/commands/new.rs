@@ -1,8 +1,9 @@
+use crate::origin::Origin;
 use crate::output;
 use sanuki_source::Failure;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, path};
 
 #[derive(clap::Args)]
 pub struct New {
@@ -18,15 +19,18 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> Result<(), Failure> {
-        let (key, source) = self.dependency()?;
+        let origin = match (self.git, &self.path) {
+            (Some(url), _) => Origin::Git { url, commit: None },
+            (None, Some(checkout)) => Origin::checkout(checkout)?,
+            (None, None) => Origin::of_this_command()?,
+        };
         let package = package_name(&self.dir);
-        let dependency = format!("{{ {key} = {} }}", toml::Value::from(source.as_str()));
         let files = [
             (
                 "Cargo.toml",
                 include_str!("../../template/Cargo.toml.in")
                     .replace("WORLD_PACKAGE", &package)
-                    .replace("SANUKI_SOURCE", &dependency),
+                    .replace("SANUKI_SOURCE", &origin.dependency().to_string()),
             ),
             ("world.toml", include_str!("../../template/world.toml.in").to_owned()),
             ("src/lib.rs", include_str!("../../template/lib.rs.in").to_owned()),
@@ -57,34 +61,10 @@ impl New {
         let folder = self.dir.display();
         output::write(
             &format!(
-                "Made the world `{package}` in {folder}, using the sanuki at {source}\nIn that folder, try `cargo test`, `sanuki run` and `sanuki explore`.\n"
+                "Made the world `{package}` in {folder}, using {origin}\nIn that folder, try `cargo test`, `sanuki run` and `sanuki explore`.\n"
             ),
             None,
         )
-    }
-
-    /// The key and the value that say where cargo finds sanuki.
-    fn dependency(&self) -> Result<(&'static str, String), Failure> {
-        if let Some(url) = &self.git {
-            return Ok(("git", url.clone()));
-        }
-        let built_from = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."));
-        let checkout = self.path.as_deref().unwrap_or(built_from);
-        let runtime = path::absolute(checkout.join("runtime"))
-            .ok()
-            .filter(|runtime| runtime.join("Cargo.toml").exists());
-        let Some(runtime) = runtime else {
-            let message = format!("{} is not a checkout of sanuki", checkout.display());
-            return Err(Failure::with_help(
-                message,
-                "say where sanuki is with `--path CHECKOUT` or `--git URL`",
-            ));
-        };
-        let text = runtime
-            .into_os_string()
-            .into_string()
-            .map_err(|path| Failure::new(format!("Cargo.toml cannot hold the path {path:?}")))?;
-        Ok(("path", text))
     }
 }
 

@@ -58,7 +58,10 @@ impl Diagnostic {
 
     /// The mistake in rustc's style, with its line if `file` is what [`Place::Bytes`] refers to.
     pub fn render(&self, file: Option<&SourceFile>, styled: bool) -> String {
-        let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
+        const LONGEST: usize = 4_000;
+        let cut = if self.message.chars().count() > LONGEST { "…" } else { "" };
+        let title = format!("{:.LONGEST$}{cut}", self.message);
+        let mut group = Group::with_title(Level::ERROR.primary_title(title));
         if let (Place::Bytes(bytes), Some(file)) = (&self.place, file) {
             let mark = AnnotationKind::Primary.span(bytes.clone());
             group = group.element(Snippet::source(&file.text).path(&file.name).annotation(mark));

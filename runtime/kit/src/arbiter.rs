@@ -1,4 +1,5 @@
 use crate::Replica;
+use crate::player_ids::fits_event;
 use crate::prelude::*;
 
 const RETRY_MS: i32 = 1_500;
@@ -45,6 +46,10 @@ impl Arbiter {
     /// network callable to the owner. On a client that is in charge, all that happens at once.
     #[protected]
     fn ask(&mut self, send: Callback, about: i64, texts: Vec<String>) {
+        if !texts.is_empty() && !fits_event(&texts) {
+            return self
+                .log_error("dropped a request: its texts are too long for an event".to_string());
+        }
         if !self.is_constructed() {
             self.current = Request { number: 0, about, texts };
             return self.invoke(send);
@@ -53,7 +58,9 @@ impl Arbiter {
         let done = self.requests.iter().filter(|(_, request)| request.number <= served).count();
         self.requests.drain(..done.saturating_sub(MOST_SERVED));
         if self.requests.len() >= MOST_REQUESTS {
-            return self.log_warning("dropped a request: too many are waiting".to_string());
+            return self.log_warning(format!(
+                "dropped a request: {MOST_REQUESTS} are waiting; does its callable `admit` them?"
+            ));
         }
         self.last_number += 1;
         self.requests.push((send, Request { number: self.last_number, about, texts }));

@@ -1,5 +1,5 @@
-use crate::ReadyCheckProcess;
 use crate::prelude::*;
+use crate::{ReadyCheckProcess, numeric_player_id};
 
 /// In UTF-16 units, as C# counts.
 const LONGEST_MESSAGE: usize = 500_000;
@@ -22,6 +22,8 @@ pub struct DataTransferer {
 
     /// The run that listeners have been told of, until they are told of its end; or 0.
     open_run: i64,
+    /// Whether the local player was a target when it began.
+    was_target: bool,
     incoming: Incoming,
     /// The whole message of the open run.
     received: Option<String>,
@@ -99,6 +101,8 @@ impl DataTransferer {
             self.log_warning("cannot transfer: another transfer is going".to_string());
         } else if ids.is_empty() {
             self.log_warning("cannot transfer: there are no targets".to_string());
+        } else if let Some(id) = ids.iter().find(|id| numeric_player_id(id) == 0) {
+            self.log_warning(format!("cannot transfer: `{id}` is no player's ID, such as `Ann#1`"));
         } else if data.is_empty() {
             self.log_warning("cannot transfer: there is no data".to_string());
         } else if data.encode_utf16().count() > LONGEST_MESSAGE {
@@ -114,7 +118,7 @@ impl DataTransferer {
     /// Stops the transfer, through its sender. Does nothing if none is going.
     #[doc(alias = "CancelDataTransfer")]
     pub fn cancel_data_transfer(&mut self) {
-        if self.is_process_running() || self.is_process_starting() {
+        if self.known_run() != 0 || self.is_process_starting() {
             self.stop_process();
         }
     }
@@ -256,6 +260,7 @@ impl DataTransferer {
         }
         (self.open_run, self.received) = (self.announced_run(), None);
         (self.last_data, self.last_chunk_index, self.last_total_chunks) = (String::new(), 0, 0);
+        self.was_target = self.is_target();
         self.emit(Self::STARTED);
         if !self.is_target() {
             return;
@@ -317,8 +322,8 @@ impl DataTransferer {
         } else {
             !is_own && (is_complete || received.is_some())
         };
-        // A check can be completed by hand, and a target can have been dropped without hearing of it.
-        if is_complete && (received.is_some() || !self.is_target()) {
+        // It has not completed for a target that was dropped.
+        if is_complete && (received.is_some() || !self.was_target) {
             self.delivered.rotate_right(1);
             self.delivered[0] = self.announced_run();
             self.last_data = received.unwrap_or_default();
@@ -360,6 +365,16 @@ impl DataTransferer {
         if !self.outgoing.unsent.is_empty() {
             self.start_sending();
         }
+    }
+
+    #[overrides]
+    fn needs_updates(&self) -> bool {
+        true
+    }
+
+    #[overrides]
+    fn can_complete_process(&self) -> bool {
+        !self.is_sender() || self.are_all_players_ready()
     }
 
     #[overrides]

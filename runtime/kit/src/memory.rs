@@ -3,6 +3,8 @@ use crate::prelude::*;
 
 /// A stamp's lowest bits are its writer's id, so that no two are equal.
 const WRITER_MASK: i64 = 127;
+/// Well within a snapshot, which may come to hold several players' writes at once.
+const MOST_SHARED_BYTES: usize = 100_000;
 
 /// Values by key: local, saved for the player, or shared by all.
 ///
@@ -40,6 +42,8 @@ struct Entry {
     value: Option<DataToken>,
     /// A default has 0.
     stamp: i64,
+    /// A shared key and its value in JSON, as they were written. A list can change afterwards.
+    row: String,
 }
 
 /// Why a [`Memory`] has no value to give.
@@ -149,8 +153,10 @@ impl Memory {
     #[doc(alias = "Set")]
     pub fn set(&mut self, key: &str, value: DataToken) {
         let tier = self.tier(key);
-        if tier != Tier::Ephemeral && !self.fits_json(value.clone()) {
-            return self.log_error(format!("cannot set `{key}`: JSON cannot hold its value"));
+        if tier != Tier::Ephemeral
+            && let Some(objection) = self.objection(key, value.clone())
+        {
+            return self.log_error(format!("cannot set `{key}`: {objection}"));
         }
         if tier == Tier::Synced {
             return self.write_shared(key, Some(value));
@@ -212,11 +218,20 @@ impl Memory {
     ) -> Result<DataToken, MemoryError> {
         let value = self.get(key)?;
         let kind = value.token_type();
-        if kind == one || kind == other { Ok(value) } else { Err(MemoryError::WrongType) }
+        // The other clients have a double, and must get the same answer as the writer.
+        let is_shared_number =
+            other == TokenType::Double && value.is_number() && self.tier(key) == Tier::Synced;
+        if kind == one || kind == other || is_shared_number {
+            Ok(value)
+        } else {
+            Err(MemoryError::WrongType)
+        }
     }
 
     fn put(&mut self, key: &str, tier: Tier, value: Option<DataToken>, stamp: i64) {
-        let entry = Entry { key: key.to_string(), tier, value, stamp };
+        let row = if stamp == 0 { None } else { self.row(key, value.clone()) };
+        let entry =
+            Entry { key: key.to_string(), tier, value, stamp, row: row.unwrap_or_default() };
         match self.place_of(key, tier) {
             Some(place) => self.entries[place] = entry,
             None => self.entries.push(entry),
@@ -227,10 +242,24 @@ impl Memory {
         self.to_json(container, JsonExportType::Minify).map(|text| text.string())
     }
 
-    fn fits_json(&mut self, value: DataToken) -> bool {
-        let list = self.new_data_list();
-        self.at(list).add(value);
-        self.json(DataToken::of_list(list)).is_some()
+    fn row(&mut self, key: &str, value: Option<DataToken>) -> Option<String> {
+        let row = self.new_data_list();
+        self.at(row).add(DataToken::of_string(key));
+        if let Some(value) = value {
+            self.at(row).add(value);
+        }
+        self.json(DataToken::of_list(row))
+    }
+
+    /// Why a key that is saved or shared cannot have this value.
+    fn objection(&mut self, key: &str, value: DataToken) -> Option<String> {
+        let Some(row) = self.row(key, Some(value)) else {
+            return Some("JSON cannot hold its value".to_string());
+        };
+        let others = self.entries.iter().filter(|entry| entry.key != key);
+        let bytes = row.len() + others.map(|entry| entry.row.len()).sum::<usize>();
+        (bytes > MOST_SHARED_BYTES && self.tier(key) == Tier::Synced)
+            .then(|| format!("the shared keys would take over {MOST_SHARED_BYTES} bytes"))
     }
 
     fn save(&mut self, key: &str, value: DataToken) {
@@ -317,27 +346,17 @@ impl Memory {
     #[overrides]
     fn on_pre_serialization(&mut self) {
         self.base().on_pre_serialization();
-        let (rows, mut stamps) = (self.new_data_list(), Vec::new());
-        for Entry { key, value, stamp, .. } in
-            self.entries.clone().into_iter().filter(|entry| entry.stamp != 0)
-        {
-            let row = self.new_data_list();
-            self.at(row).add(DataToken::of_string(&key));
-            if let Some(value) = value {
-                self.at(row).add(value);
-            }
-            self.at(rows).add(DataToken::of_list(row));
-            stamps.push(stamp);
-        }
-        if let Some(text) = self.json(DataToken::of_list(rows)) {
-            (self.synced_json, self.stamps) = (text, stamps);
-        }
+        let written = || self.entries.iter().filter(|entry| !entry.row.is_empty());
+        let rows: Vec<String> = written().map(|entry| entry.row.clone()).collect();
+        let stamps = written().map(|entry| entry.stamp).collect();
+        (self.synced_json, self.stamps) = (format!("[{}]", rows.join(",")), stamps);
     }
 
     #[overrides]
     fn on_deserialization(&mut self) {
         let is_well_formed = self.merge();
-        let is_lacking = |entry: &&Entry| entry.stamp != 0 && !self.stamps.contains(&entry.stamp);
+        let is_lacking =
+            |entry: &&Entry| !entry.row.is_empty() && !self.stamps.contains(&entry.stamp);
         let lacking: Vec<i64> =
             self.entries.iter().filter(is_lacking).map(|entry| entry.stamp & WRITER_MASK).collect();
         // A writer sends again at once. The others take their turns, in case it has gone.

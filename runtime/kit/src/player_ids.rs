@@ -32,3 +32,10 @@ pub(crate) fn clean(ids: &[String]) -> Vec<String> {
     add_new(&mut cleaned, ids);
     cleaned
 }
+
+/// Whether one network event has room for these texts, and a few numbers.
+pub(crate) fn fits_event(texts: &[String]) -> bool {
+    const MOST_BYTES: usize = 15_000;
+    const BYTES_BESIDE_EACH: usize = 8;
+    texts.concat().len() + BYTES_BESIDE_EACH * texts.len() <= MOST_BYTES
+}

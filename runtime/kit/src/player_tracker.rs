@@ -1,4 +1,4 @@
-use crate::player_ids::{add_new, clean};
+use crate::player_ids::{add_new, clean, fits_event};
 use crate::prelude::*;
 use crate::{Process, Request};
 
@@ -86,6 +86,9 @@ impl PlayerTracker {
     /// It is safe in `ts_start`: a joiner's call is dropped if the tracker has ever run in the instance.
     #[doc(alias = "StartPlayerTracking")]
     pub fn start_player_tracking(&mut self, ids: Vec<String>, use_process_update: bool) {
+        if !self.has_room_for(&ids) {
+            return;
+        }
         if self.can_start_process() {
             self.next_tracked = clean(&ids);
         }
@@ -230,8 +233,8 @@ impl PlayerTracker {
         self.hear(Notice::Removed, ids, 0);
     }
 
-    /// The run that is going by the last notice or snapshot, whichever is ahead; or 0.
-    #[protected]
+    /// By the last notice or snapshot, whichever is ahead.
+    #[overrides]
     fn known_run(&self) -> i64 {
         match self.is_notice_ahead() {
             true if self.told == Told::Going => self.told_run,
@@ -260,8 +263,10 @@ impl PlayerTracker {
         }
         let mut added = clean(ids);
         added.retain(|id| !self.is_tracked_player(id));
-        if !added.is_empty() {
-            self.tracked.extend_from_slice(&added);
+        let mut tracked = self.tracked.clone();
+        tracked.extend_from_slice(&added);
+        if !added.is_empty() && self.has_room_for(&tracked) {
+            self.tracked = tracked;
             self.broadcast(Notice::Added, added);
         }
     }
@@ -275,6 +280,17 @@ impl PlayerTracker {
             self.tracked.retain(|id| !removed.contains(id));
             self.broadcast(Notice::Removed, removed);
         }
+    }
+
+    /// A notice has the whole set in one event.
+    fn has_room_for(&self, ids: &[String]) -> bool {
+        let fits = fits_event(ids);
+        if !fits {
+            self.log_error(
+                "cannot track these IDs: together they are too long for an event".to_string(),
+            );
+        }
+        fits
     }
 
     fn ask_for_change(&mut self, send: Callback, ids: Vec<String>) {

@@ -88,6 +88,12 @@ impl Process {
         self.epoch() & !STAGE_MASK
     }
 
+    /// The run that this client knows to be going, or 0.
+    #[hook]
+    fn known_run(&self) -> i64 {
+        if self.is_process_running() { self.process_run() } else { 0 }
+    }
+
     /// Whether a run is known to have completed. The last 32 are remembered.
     pub fn has_run_completed(&self, run: i64) -> bool {
         match (self.epoch() >> COUNT_SHIFT) - (run >> COUNT_SHIFT) {
@@ -171,6 +177,18 @@ impl Process {
         true
     }
 
+    /// Whether every run gets `on_process_update`, whatever its start asked for.
+    #[hook]
+    fn needs_updates(&self) -> bool {
+        false
+    }
+
+    /// Whether the run can count as a success now. If not, a request to complete it stops it.
+    #[hook]
+    fn can_complete_process(&self) -> bool {
+        true
+    }
+
     /// Warns, and says why, if the process has not been constructed.
     #[protected]
     fn warn_if_unconstructed(&self) {
@@ -199,7 +217,7 @@ impl Process {
     #[network_callable(rate = 1)]
     pub fn request_complete_process(&mut self, run: i64, number: i32) {
         if self.accepts_request("complete", true, run, number) {
-            self.end(true);
+            self.end(self.can_complete_process());
         }
     }
 
@@ -332,7 +350,8 @@ impl Process {
         let start = i64::from(!((now & !PLAYER_MASK) | (id & PLAYER_MASK)) as u32);
         let count = (self.epoch() >> COUNT_SHIFT) + 1;
         self.outcomes = (self.outcomes << 1) | i32::from(self.epoch() & STAGE_MASK == COMPLETED);
-        (self.wants_updates, self.in_charge, self.held_start) = (wants_updates, true, None);
+        self.wants_updates = wants_updates || self.needs_updates();
+        (self.in_charge, self.held_start) = (true, None);
         self.publish_epoch((count << COUNT_SHIFT) | (start << START_SHIFT));
         self.on_process_started();
         self.start_ticking();
@@ -343,12 +362,12 @@ impl Process {
         if self.held_start.is_some() {
             self.drop_held_start();
             self.review();
-        } else if !self.is_process_running() {
+        } else if self.known_run() == 0 {
             self.log_warning("cannot end: it is not running".to_string());
         } else if completed {
-            self.ask(self.callback(Self::send_complete), self.process_run(), Vec::new());
+            self.ask(self.callback(Self::send_complete), self.known_run(), Vec::new());
         } else {
-            self.ask(self.callback(Self::send_stop), self.process_run(), Vec::new());
+            self.ask(self.callback(Self::send_stop), self.known_run(), Vec::new());
         }
     }
 

@@ -59,7 +59,12 @@ impl ReadyCheckProcess {
                     .to_string(),
             );
         } else if self.active || self.is_process_starting() {
-            self.set_ready_in(self.known_run(), ready);
+            // The start event can come before any snapshot of its run. 0 is for whichever run there is.
+            let is_only_announced = self.known_run() == 0 && !self.is_process_starting();
+            self.set_ready_in(
+                if is_only_announced { self.announced_run() } else { self.known_run() },
+                ready,
+            );
         } else {
             self.log_warning("cannot mark the local player: no ready check is active".to_string());
         }
@@ -131,6 +136,7 @@ impl ReadyCheckProcess {
         self.is_current_run(run) && (is_local_call || self.player_id(player) == id)
     }
 
+    #[doc(alias = "RemoveReadyPlayerInternal")]
     fn mark(&mut self, id: String, ready: bool) {
         if id.is_empty() || self.is_player_ready(&id) == ready {
             return;
@@ -143,7 +149,7 @@ impl ReadyCheckProcess {
             return self.log_warning(format!("cannot mark {id} ready: they are not in the check"));
         }
         self.publish();
-        self.complete_if_all_ready();
+        self.check_all_players_ready();
     }
 
     /// No callback will come for a player who had gone before they were listed. An ID that names no
@@ -158,13 +164,19 @@ impl ReadyCheckProcess {
         self.remove_here(&still_missing);
     }
 
-    fn complete_if_all_ready(&mut self) {
+    /// Whether someone is tracked, and all who are tracked are ready.
+    #[protected]
+    fn are_all_players_ready(&self) -> bool {
         let tracked = self.tracked_player_ids();
-        if self.is_process_running()
-            && self.is_in_charge()
-            && (1..=self.ready.len()).contains(&tracked.len())
+        (1..=self.ready.len()).contains(&tracked.len())
             && tracked.iter().all(|id| self.is_player_ready(id))
-        {
+    }
+
+    /// Completes the check if so, and this client is in charge of it.
+    #[doc(alias = "CheckAllPlayersReady")]
+    #[protected]
+    fn check_all_players_ready(&mut self) {
+        if self.is_process_running() && self.is_in_charge() && self.are_all_players_ready() {
             self.complete_ready_check();
         }
     }
@@ -182,7 +194,7 @@ impl ReadyCheckProcess {
         if self.ticks == 1 {
             self.drop_missing_players();
         }
-        self.complete_if_all_ready();
+        self.check_all_players_ready();
     }
 
     #[overrides]
@@ -229,7 +241,7 @@ impl ReadyCheckProcess {
     fn on_tracking_players_removed(&mut self, ids: &[String]) {
         if self.drives_run() {
             self.ready.retain(|id| !ids.contains(id));
-            self.complete_if_all_ready();
+            self.check_all_players_ready();
         }
     }
 }

@@ -18,9 +18,6 @@ pub struct Timer {
     offset_ms: i32,
     #[synced]
     duration_ms: i32,
-    /// Tells a restart from a run that goes on, when a snapshot skips the stop between them.
-    #[synced]
-    run_id: i32,
     #[synced]
     paused: bool,
     #[synced]
@@ -33,7 +30,6 @@ pub struct Timer {
     next_starts_paused: bool,
     /// What this client has last announced.
     seen: Phase,
-    seen_run_id: i32,
     seen_run: i64,
     seen_pauses: i32,
     /// Listeners may change the timer, and what they cause must come after what is owed.
@@ -266,7 +262,7 @@ impl Timer {
             self.schedule_refresh();
         }
         (self.seen, self.seen_pauses) = (now, self.pauses);
-        (self.seen_run_id, self.seen_run) = (self.run_id, self.process_run());
+        self.seen_run = self.process_run();
         self.refresh();
         self.fire_transitions();
     }
@@ -274,7 +270,8 @@ impl Timer {
     fn transitions_to(&self, now: Phase) -> Vec<Transition> {
         let outcome =
             |completed: bool| if completed { Transition::Completed } else { Transition::Stopped };
-        let (was_idle, is_other_run) = (self.seen == Phase::Idle, self.run_id != self.seen_run_id);
+        let (was_idle, is_other_run) =
+            (self.seen == Phase::Idle, self.process_run() != self.seen_run);
         let has_paused = self.pauses != self.seen_pauses;
         match (self.seen, now) {
             (_, Phase::Counting) if was_idle || is_other_run => vec![Transition::Started],
@@ -360,7 +357,6 @@ impl Timer {
         self.anchor_ms = self.server_time_ms();
         self.offset_ms = 0;
         self.duration_ms = self.next_duration_ms;
-        self.run_id = self.run_id.wrapping_add(1);
         self.paused = starts_paused;
         (self.was_completed, self.pauses) = (false, 0);
         self.forget_next_run();

@@ -19,6 +19,8 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 pub const MAX_NESTING: usize = 64;
 /// Levels of brackets in a source file.
 pub const MAX_BRACKETS: usize = 256;
+/// Tokens in one expression or type that no comma or semicolon divides.
+pub const MAX_RUN_OF_TOKENS: usize = 10_000;
 /// Objects in a scene.
 pub const MAX_OBJECTS: usize = 100_000;
 /// Tables of `world.toml` once prefabs and ranges are written out.
@@ -35,3 +37,5 @@ pub const MAX_CALL_DEPTH: usize = 400;
 pub const MAX_CALLS_PER_EVENT: u32 = 10_000_000;
 /// Sends, delayed calls and log lines made while handling one event.
 pub const MAX_REQUESTS_PER_EVENT: usize = 1_000_000;
+/// Events and delayed calls that are waiting on one client.
+pub const MAX_BACKLOG: usize = 200_000;

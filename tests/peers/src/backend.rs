@@ -9,18 +9,18 @@ use std::rc::Rc;
 
 /// For 60 simulated seconds, each sender broadcasts 32 bytes once a period.
 #[derive(Clone, Copy)]
-struct Workload {
-    hosts: u32,
-    senders: u32,
-    period_ms: u32,
+pub struct Workload {
+    pub hosts: u32,
+    pub senders: u32,
+    pub period_ms: u32,
 }
 
 impl Workload {
-    fn sends(self) -> u32 {
+    pub fn sends(self) -> u32 {
         60_000 / self.period_ms
     }
 
-    fn deliveries(self) -> u64 {
+    pub fn deliveries(self) -> u64 {
         u64::from(self.senders * self.sends() * (self.hosts - 1))
     }
 }
@@ -138,7 +138,8 @@ fn on_turmoil(workload: Workload, seed: u64) {
     assert_eq!(delivered.get(), workload.deliveries());
 }
 
-fn on_madsim(workload: Workload) -> f64 {
+/// The seconds for a run. With no senders, every host wakes once a period and sends nothing.
+pub fn on_madsim(workload: Workload) -> f64 {
     let (folder, target) =
         (measure::checkout().join("tests/peers/madsim"), measure::scratch("madsim"));
     measure::usage(

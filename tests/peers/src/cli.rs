@@ -1,5 +1,6 @@
 //! `sanuki gen bindings` and `sanuki export`, against a bare syn parse of the files that they read.
 
+use crate::classes::Shape::{Deep, Flat, Long};
 use crate::{Arguments, Row, classes, measure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -21,15 +22,15 @@ pub fn stand_in_for_cargo() -> bool {
 }
 
 pub fn rows(arguments: &Arguments) {
-    for ((job, goal), count) in [("bindings", 0.25), ("export", 0.1)]
+    for ((job, goal), shape) in [("bindings", 0.25), ("export", 0.1)]
         .into_iter()
-        .flat_map(|job| [20, 200, 2_000].map(|count| (job, count)))
+        .flat_map(|job| [Flat(20), Flat(200), Flat(2_000), Deep, Long].map(|shape| (job, shape)))
     {
-        let name = format!("cli/{job}-{count}");
+        let name = format!("cli/{job}-{shape}");
         if !arguments.wants(&name) {
             continue;
         }
-        let (world, package) = (classes::for_sanuki(count), measure::scratch("package"));
+        let (world, package) = (classes::for_sanuki(shape), measure::scratch("package"));
         let mut command = sanuki(&world);
         match job {
             "export" => command.args(["export", "--out"]).arg(&package),

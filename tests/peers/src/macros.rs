@@ -1,39 +1,35 @@
-//! `cargo check` of 200 classes, against gdext.
+//! `cargo check` of many classes, and of one long method, against gdext.
 
-use crate::{Arguments, Row, classes, measure};
+use crate::classes::{self, Shape};
+use crate::{Arguments, Row, measure};
 use std::path::PathBuf;
 
-const CLASSES: usize = 200;
-const NAMES: [&str; 2] = ["macros/check-time", "macros/check-memory"];
-
 pub fn rows(arguments: &Arguments) {
-    if !NAMES.iter().any(|name| arguments.wants(name)) {
-        return;
-    }
-    let (ours, theirs) = (check(classes::for_sanuki), check(classes::for_gdext));
-    for (position, (goal, unit)) in [(2.0, "s"), (1.0, "GB")].into_iter().enumerate() {
-        let (name, ours, theirs) = (NAMES[position], ours[position], theirs[position]);
-        if arguments.wants(name) {
-            let detail = format!("sanuki {ours:.2} {unit}, gdext {theirs:.2} {unit}");
-            arguments.print(Row {
-                name: name.into(),
-                peer: "gdext",
-                ratio: theirs / ours,
-                goal,
-                detail,
-            });
+    for shape in [Shape::Flat(200), Shape::Deep, Shape::Long] {
+        let names = ["time", "memory"].map(|what| format!("macros/{what}-{shape}"));
+        if !names.iter().any(|name| arguments.wants(name)) {
+            continue;
+        }
+        let [ours, theirs] =
+            [classes::for_sanuki, classes::for_gdext].map(|generate| check(|| generate(shape)));
+        for (position, (name, (goal, unit))) in
+            names.into_iter().zip([(2.0, "s"), (1.0, "GB")]).enumerate()
+        {
+            let (ours, theirs) = (ours[position], theirs[position]);
+            if arguments.wants(&name) {
+                let detail = format!("sanuki {ours:.2} {unit}, gdext {theirs:.2} {unit}");
+                arguments.print(Row { name, peer: "gdext", ratio: theirs / ours, goal, detail });
+            }
         }
     }
 }
 
 /// CPU seconds and peak gigabytes, with dependencies built. Writing the crate again makes it stale.
-fn check(generate: fn(usize) -> PathBuf) -> [f64; 2] {
+fn check(generate: impl Fn() -> PathBuf) -> [f64; 2] {
     let run = || {
-        measure::usage(
-            measure::cargo(&generate(CLASSES))
-                .env("CARGO_INCREMENTAL", "0")
-                .args(["check", "--quiet"]),
-        )
+        let mut cargo = measure::cargo(&generate());
+        cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TARGET_DIR", measure::scratch("checked"));
+        measure::usage(cargo.args(["check", "--quiet"]))
     };
     run();
     let (seconds, peaks) =

@@ -8,7 +8,9 @@ mod export;
 mod kit;
 mod macros;
 mod measure;
+mod scale;
 mod scene;
+mod state;
 mod tsmp;
 
 use clap::Parser;
@@ -59,6 +61,7 @@ fn main() {
     }
     let arguments = Arguments::parse();
     backend::rows(&arguments);
+    state::rows(&arguments);
     scene::rows(&arguments);
     tsmp::rows(&arguments);
     macros::rows(&arguments);
@@ -66,4 +69,5 @@ fn main() {
     export::rows(&arguments);
     explore::rows(&arguments);
     kit::rows(&arguments);
+    scale::rows(&arguments);
 }

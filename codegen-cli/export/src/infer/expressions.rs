@@ -73,6 +73,11 @@ impl Infer<'_, '_> {
                 );
             }
         };
+        if found.ty.is_huge() {
+            return found
+                .at
+                .refuse("this value's type has too many parts", "keep the values in a list");
+        }
         self.coerce(found, expected)
     }
 

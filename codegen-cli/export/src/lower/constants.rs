@@ -10,6 +10,18 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use syn::ext::IdentExt;
 
+/// A number that takes more than this to say by other constants is written as a literal.
+const MOST_NODES: usize = 200;
+
+fn written_out_size(expr: &Expr) -> usize {
+    let mut size = 0;
+    expr.visit(&mut |part| {
+        size +=
+            if let Op::Const(constant) = &part.op { written_out_size(&constant.value) } else { 1 }
+    });
+    size
+}
+
 impl Lower<'_, '_> {
     /// Each leaf of what `value` gives as one expression, unless that takes a branch or a loop.
     pub(super) fn evaluate(
@@ -88,6 +100,16 @@ impl Lower<'_, '_> {
         let (host, mut named) = (self.host(instance.function)?, Vec::new());
         for (slot, part) in layout.iter().zip(value) {
             let value = part.leaf().clone();
+            // Each constant may use an earlier one twice.
+            let value = match value.value() {
+                Some(literal)
+                    if matches!(value.op, Op::Binary(_))
+                        && written_out_size(&value) > MOST_NODES =>
+                {
+                    literal.typed(value.ty)
+                }
+                _ => value,
+            };
             let is_named = value.ty.rank > 0
                 || (layout.len() == 1
                     && value.value().is_some_and(|value| {

@@ -88,6 +88,8 @@ pub(crate) struct Program<'s> {
     signatures: FxHashMap<FunctionId, Rc<Signature>>,
     adts: FxHashMap<ItemId, Rc<Adt<'s>>>,
     library_names: FxHashMap<String, Option<Named>>,
+    /// How many aliases and constants have been followed from the outermost one.
+    followed: usize,
     /// How deep aliases and constants are being followed.
     depth: usize,
 }
@@ -115,6 +117,7 @@ impl<'s> Program<'s> {
             adts: FxHashMap::default(),
             library_names: FxHashMap::default(),
             depth: 0,
+            followed: 0,
         };
         for (class, table) in sources.schema.iter() {
             if !table.is_external {

@@ -256,9 +256,11 @@ impl Program<'_> {
         at: At,
         follow: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        if self.depth == MAX_NESTING {
+        const MOST_FOLLOWED: usize = 10_000;
+        self.followed = if self.depth == 0 { 0 } else { self.followed + 1 };
+        if self.depth == MAX_NESTING || self.followed > MOST_FOLLOWED {
             return at.refuse(
-                format!("this is defined through over {MAX_NESTING} others"),
+                format!("this is defined through over {MAX_NESTING} levels of others, or {MOST_FOLLOWED} in all"),
                 "check whether it leads back to itself",
             );
         }

@@ -24,7 +24,7 @@ use crate::field::FieldRef;
 use crate::tape::{self, Hooked, Taped};
 use crate::{Callback, Class, Link, Mut, Open, Payload, ShadowMut, ShadowRef, SyncedField, Value};
 use journal::Journal;
-use sanuki_schema::limits::MAX_REQUESTS_PER_EVENT;
+use sanuki_schema::limits::{MAX_BACKLOG, MAX_REQUESTS_PER_EVENT};
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::panic::Location;
@@ -118,6 +118,12 @@ impl Client {
             self.requests.len() < MAX_REQUESTS_PER_EVENT,
             "made over {MAX_REQUESTS_PER_EVENT} sends and delayed calls in one event; is a loop endless?"
         );
+        if let Request::Send(Outgoing { callback, .. }) | Request::Later(callback, _) = request {
+            assert!(
+                self.session.overflowed != Some(callback),
+                "over {MAX_BACKLOG} events and delayed calls are waiting on this client; does each make several more?"
+            );
+        }
         self.requests.push(request);
         if let Some(places) = &mut self.request_places {
             places.push(Location::caller());

@@ -140,6 +140,8 @@ pub struct Session {
     pub clogged: bool,
     /// How many events are waiting to leave, by method.
     pub queued: BTreeMap<Callback, i32>,
+    /// The method that last took the waiting events and delayed calls over their limit.
+    pub overflowed: Option<Callback>,
     /// Whether the copies of an event for other clients are queued only after the sender's own ran.
     pub queues_after_inline_call: bool,
 }

@@ -1,5 +1,6 @@
 //! Paths that stand for many: `Disc{0..42}`, or `Column{n in 1..=7}` with a counter for values to use.
 
+use std::num::{IntErrorKind, ParseIntError};
 use std::ops::RangeInclusive;
 
 /// The counters in force, innermost last.
@@ -59,15 +60,25 @@ fn parse(text: &str) -> Option<(Option<&str>, RangeInclusive<u32>)> {
         .split_once(" in ")
         .map_or((None, text), |(counter, range)| (Some(counter.trim()), range));
     let (first, end) = range.split_once("..")?;
-    let first = first.trim().parse().ok()?;
+    let first = number(first)?;
     let range = match end.strip_prefix('=') {
-        Some(last) => first..=last.trim().parse().ok()?,
-        None => match end.trim().parse::<u32>().ok()?.checked_sub(1) {
+        Some(last) => first..=number(last)?,
+        None => match number(end)?.checked_sub(1) {
             Some(last) => first..=last,
             None => RangeInclusive::new(1, 0),
         },
     };
     Some((counter, range))
+}
+
+/// One that is too large still makes a range, which is then over the limit, and not a name.
+fn number(text: &str) -> Option<u32> {
+    match text.trim().parse() {
+        Err::<u32, ParseIntError>(error) if *error.kind() == IntErrorKind::PosOverflow => {
+            Some(u32::MAX)
+        }
+        number => number.ok(),
+    }
 }
 
 /// The counter that `text` is nothing but a use of.

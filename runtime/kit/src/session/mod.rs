@@ -2,11 +2,12 @@ mod states;
 
 pub use states::{EndReason, PlayerStatus, SessionChange, SessionState};
 
-use crate::player_ids::{add_new, clean};
+use crate::player_ids::{add_new, clean, fits_event};
 use crate::prelude::*;
 use crate::{PlayerTracker, Process, Request};
 
 const REFRESH_MS: i32 = 250;
+const LOOK_MS: i32 = 100;
 /// Longer than the news of a join takes.
 const TICKS_BETWEEN_LOOKS: i32 = 4;
 
@@ -66,6 +67,10 @@ pub struct RankedGameSession {
     ended_completed: Vec<String>,
     last_end_reason: EndReason,
     missing: Vec<String>,
+    next_members: Vec<String>,
+    /// Whether this client has ended a session, and the next would take that news's place in a snapshot.
+    has_unsent_end: bool,
+    is_look_due: bool,
     ticks: i32,
 }
 
@@ -116,14 +121,14 @@ impl RankedGameSession {
 
     /// Starts a session of the lobby's players and these. Anyone may, while none is going.
     pub fn start_session(&mut self, extra_ids: Vec<String>) {
-        let mut ids = self.lobby_player_ids();
-        add_new(&mut ids, &extra_ids);
+        let may_have_players =
+            !self.lobby_player_ids().is_empty() || self.lobby().has_open_requests();
         if self.state != SessionState::Idle {
             self.log_error("cannot start a session: one is going".to_string());
-        } else if ids.is_empty() {
+        } else if extra_ids.is_empty() && !may_have_players {
             self.log_error("cannot start a session: it would have no players".to_string());
         } else {
-            self.ask_for(SessionChange::Start, ids);
+            self.ask_for(SessionChange::Start, extra_ids);
         }
     }
 
@@ -338,10 +343,15 @@ impl RankedGameSession {
         use SessionChange::*;
         let Request { about, texts, number } = self.request();
         let change = [Start, Duration, Add, Ready, Unready, Complete, Remove][(about & 7) as usize];
+        let mut ids = if change == Start { self.lobby_player_ids() } else { Vec::new() };
+        add_new(&mut ids, &texts);
+        if !fits_event(&ids) {
+            ids.clear();
+        }
         self.send(
             Target::Owner,
             Self::request_session_change,
-            (change, texts, self.timer_duration_ms, about & !7, number),
+            (change, ids, self.timer_duration_ms, about & !7, number),
         );
     }
 
@@ -349,8 +359,8 @@ impl RankedGameSession {
         let listed: Vec<String> =
             ids.iter().filter(|id| self.members.contains(id)).cloned().collect();
         match (change, self.has_round) {
-            (SessionChange::Start, _) => {
-                (self.members, self.round_ms) = (clean(&ids), duration_ms.max(0));
+            (SessionChange::Start, _) if !ids.is_empty() => {
+                (self.next_members, self.round_ms) = (clean(&ids), duration_ms.max(0));
                 return self.start_process(true);
             }
             (SessionChange::Duration, false) => self.round_ms = duration_ms.max(0),
@@ -504,6 +514,17 @@ impl RankedGameSession {
         }
     }
 
+    fn tell_own_end(&mut self) {
+        // An inactive object sends nothing.
+        self.has_unsent_end = self.peek(self.game_object()).active_in_hierarchy();
+        self.tell();
+    }
+
+    fn look_again(&mut self) {
+        self.is_look_due = false;
+        self.review();
+    }
+
     fn refresh_later(&mut self) {
         if !self.is_refreshing && self.state == SessionState::InGame {
             self.is_refreshing = true;
@@ -538,7 +559,8 @@ impl RankedGameSession {
     #[overrides]
     fn on_process_started(&mut self) {
         (self.marked, self.has_round, self.reason) = (Vec::new(), false, EndReason::None);
-        (self.missing, self.ticks) = (Vec::new(), 0);
+        (self.members, self.missing, self.ticks) =
+            (std::mem::take(&mut self.next_members), Vec::new(), 0);
         self.tell();
     }
 
@@ -549,8 +571,7 @@ impl RankedGameSession {
         if self.ticks == 1 {
             let absent = self.absent_members();
             let mut still_missing = std::mem::replace(&mut self.missing, absent);
-            still_missing
-                .retain(|id| self.missing.contains(id) && crate::numeric_player_id(id) > 0);
+            still_missing.retain(|id| self.missing.contains(id));
             self.drop_players(&still_missing);
         }
         self.go_on();
@@ -561,12 +582,39 @@ impl RankedGameSession {
         if self.reason == EndReason::None {
             self.reason = EndReason::Stopped;
         }
-        self.tell();
+        self.tell_own_end();
     }
 
     #[overrides]
     fn on_process_completed(&mut self) {
-        self.tell();
+        self.tell_own_end();
+    }
+
+    #[overrides]
+    fn needs_updates(&self) -> bool {
+        true
+    }
+
+    /// A start takes in this client's own changes to the lobby, and the end before it is sent first.
+    #[overrides]
+    fn may_send_requests(&self) -> bool {
+        !self.has_unsent_end && !self.lobby().has_open_requests() && self.base().may_send_requests()
+    }
+
+    #[overrides]
+    fn on_reviewed(&mut self) {
+        self.has_unsent_end &= self.is_owner();
+        self.base().on_reviewed();
+        if self.has_open_requests() && !self.may_send_requests() && !self.is_look_due {
+            self.is_look_due = true;
+            self.call_after(LOOK_MS, Self::look_again);
+        }
+    }
+
+    #[overrides]
+    fn on_pre_serialization(&mut self) {
+        self.base().on_pre_serialization();
+        self.has_unsent_end = false;
     }
 
     #[overrides]

@@ -6,7 +6,7 @@ use super::play::Play;
 use super::{Finding, Moment, Scenario, determinism, search};
 use crate::Point;
 use sanuki_core::tables::{Kind, Scalar, Shape, Type};
-use sanuki_core::{Callback, ObjectId, SourceFile, Target, Value};
+use sanuki_core::{Callback, Diagnostic, ObjectId, Place, SourceFile, Target, Value};
 use sanuki_engine::input::Action;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -160,28 +160,35 @@ impl std::str::FromStr for Replay {
     type Err = ReplayError;
 
     fn from_str(text: &str) -> Result<Self, ReplayError> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let unreadable = |error: toml::de::Error| ReplayError::Unreadable(error.to_string());
-        match toml::from_str(text).map_err(unreadable)? {
-            Version { format: FORMAT } => toml::from_str(text).map_err(unreadable),
-            Version { format } => Err(ReplayError::Unreadable(format!(
-                "this replay is in format {format}, and this sanuki knows {FORMAT}; update sanuki"
-            ))),
-        }
+        Self::parse(&SourceFile::new("the replay", text))
     }
 }
 
 impl Replay {
     /// Reads a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ReplayError> {
-        let file = SourceFile::read(path.as_ref())
-            .map_err(|mistake| ReplayError::Unreadable(mistake.message))?;
-        file.text
-            .parse()
-            .map_err(|error| ReplayError::Unreadable(format!("{}: {error}", file.name)))
+        let file = SourceFile::read(path.as_ref());
+        Self::parse(&file.map_err(|mistake| ReplayError::Unreadable(mistake.message))?)
+    }
+
+    fn parse(file: &SourceFile) -> Result<Self, ReplayError> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let unreadable = |error: toml::de::Error| {
+            let place = error.span().map_or(Place::Nowhere, Place::Bytes);
+            let mistake = Diagnostic::new(&place, format!("{}: {}", file.name, error.message()));
+            let text = mistake.render(Some(file), false);
+            ReplayError::Unreadable(text.trim_start_matches("error: ").to_owned())
+        };
+        match toml::from_str(&file.text).map_err(unreadable)? {
+            Version { format: FORMAT } => toml::from_str(&file.text).map_err(unreadable),
+            Version { format } => Err(ReplayError::Unreadable(format!(
+                "{} is in format {format}, and this sanuki knows {FORMAT}; update sanuki",
+                file.name
+            ))),
+        }
     }
 
     pub(super) fn of(scenario: &Scenario<'_>, plan: &Plan, found: &str, key: &str) -> Self {

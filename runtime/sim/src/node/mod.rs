@@ -26,9 +26,10 @@ use crate::snapshot::Snapshot;
 use crate::{Happening, LogLine, Point, Traffic};
 use sanuki_core::{
     Callback, Client, ComponentId, Delay, Device, Effect, Link, Member, Micros, Note, ObjectId,
-    PlayerId, Request, Value,
+    Outgoing, PlayerId, Request, Value,
 };
 use sanuki_engine::lifecycle::{self, Events};
+use sanuki_schema::limits::MAX_BACKLOG;
 use std::collections::BTreeMap;
 use std::{rc::Rc, sync::Arc};
 
@@ -229,6 +230,11 @@ impl Node {
     fn collect_requests(&mut self, cx: &mut Context) {
         let mut requests = std::mem::take(&mut self.client.requests);
         for request in requests.drain(..) {
+            if let Request::Send(Outgoing { callback, .. }) | Request::Later(callback, _) = request
+                && self.backlog().iter().sum::<usize>() >= MAX_BACKLOG
+            {
+                self.client.session.overflowed = Some(callback);
+            }
             match request {
                 Request::Send(call) => {
                     cx.mark(Moment::Event, self.id);

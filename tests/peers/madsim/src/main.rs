@@ -1,4 +1,5 @@
 //! `madsim-peer HOSTS SENDERS PERIOD_MS SENDS RUNS` plays a broadcast workload that many times.
+//! With no senders, every host only wakes once a period.
 
 use madsim::net::UdpSocket;
 use madsim::runtime::Runtime;
@@ -52,6 +53,8 @@ fn play(seed: u64, hosts: u32, senders: u32, period: Duration, sends: u32) -> u6
                         .map(address)
                         .collect();
                     madsim::task::spawn(broadcast(Arc::clone(&socket), targets, period, sends));
+                } else if senders == 0 && task == 0 {
+                    madsim::task::spawn(broadcast(Arc::clone(&socket), Vec::new(), period, sends));
                 }
             }
         });
