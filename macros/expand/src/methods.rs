@@ -33,6 +33,7 @@ pub fn expand_methods(block: &Methods, outline: &Outline, errors: &mut Errors) -
         };
         home.push(shim.body(&rewriter));
     }
+    on_mut.extend(rewriter.shortcuts());
     let bodies = |borrow: TokenStream, bodies: &[TokenStream]| {
         (!bodies.is_empty()).then(|| quote!(#(#attrs)* impl #shadow<::sanuki::__private::#borrow<'_, #class>> { #(#bodies)* }))
     };

@@ -27,7 +27,7 @@ pub use method::{Method, Receiver, Role};
 pub use methods::{Extension, Methods};
 pub use outline::{FieldKind, Outline};
 pub use trans::Transmitted;
-pub use types::{Spelling, generic_argument};
+pub use types::Spelling;
 
 use quote::ToTokens;
 use std::fmt::Display;

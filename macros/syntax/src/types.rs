@@ -60,7 +60,7 @@ impl<'a> Spelling<'a> {
 }
 
 /// The `T` in `Name<T>`.
-pub fn generic_argument(segment: &PathSegment) -> Option<&Type> {
+pub(crate) fn generic_argument(segment: &PathSegment) -> Option<&Type> {
     match &segment.arguments {
         PathArguments::AngleBracketed(list) => match list.args.first() {
             Some(GenericArgument::Type(ty)) if list.args.len() == 1 => Some(ty),

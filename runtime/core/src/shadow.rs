@@ -171,14 +171,16 @@ impl<B: Read, C, V> Host<B> for Open<B, C, V> {
     }
 }
 
-/// What generated shims are made of. `D` is the class that declares the method being called.
-#[doc(hidden)]
+// What generated shims are made of. `D` is the class that declares the method being called. Each is
+// hidden by itself, since rust-analyzer offers the methods of a hidden block.
 impl<B: Read, C, V> Open<B, C, V> {
+    #[doc(hidden)]
     pub fn __state<D: Class>(&self) -> &D {
         self.client.state(ComponentId(self.id))
     }
 
     #[track_caller]
+    #[doc(hidden)]
     pub fn __record<T: 'static>(&self, member: &'static str, arguments: &[&dyn Debug]) -> Option<T>
     where
         C: Class,
@@ -187,6 +189,7 @@ impl<B: Read, C, V> Open<B, C, V> {
     }
 
     #[track_caller]
+    #[doc(hidden)]
     pub fn __ask<T: 'static>(&self, member: &'static str, arguments: &[&dyn Debug]) -> T
     where
         C: Class,
@@ -194,48 +197,48 @@ impl<B: Read, C, V> Open<B, C, V> {
         self.client.ask(Effect::new(self.this(), member, arguments))
     }
 
+    #[doc(hidden)]
     pub fn __erase(&self) -> RefSelf<'_> {
         Open::new(&*self.client, self.id)
     }
 
     #[track_caller]
+    #[doc(hidden)]
     pub fn __enter<D: Class>(&self, name: &'static str) -> Call<D::Shadow<Ref<'_, D>>> {
         Call::new::<D>(name, self.id, D::shadow(Open::new(&*self.client, self.id)))
     }
 
+    #[doc(hidden)]
     pub fn __hook<D: Class, F: Any + Copy>(&self, index: usize) -> F {
         let hook =
             self.client.scene[ComponentId(self.id)].class.hook(self.levels, D::LEVELS - 1, index);
         *hook.downcast_ref().expect("an override has its hook's signature")
     }
 
+    #[doc(hidden)]
     pub fn __id(&self) -> u32 {
         self.id
     }
 }
 
-#[doc(hidden)]
 impl<B: Write, C, V> Open<B, C, V> {
-    pub fn __fields(&mut self) -> &mut C
-    where
-        C: Class,
-    {
-        self.__state_mut()
-    }
-
+    #[doc(hidden)]
     pub fn __state_mut<D: Class>(&mut self) -> &mut D {
         self.client.get().state_mut(ComponentId(self.id))
     }
 
+    #[doc(hidden)]
     pub fn __erase_mut(&mut self) -> MutSelf<'_> {
         Open::new(self.client.get(), self.id)
     }
 
+    #[doc(hidden)]
     pub fn __open_mut<D: Class>(&mut self) -> D::Shadow<Mut<'_, D>> {
         D::shadow(Open::new(self.client.get(), self.id))
     }
 
     #[track_caller]
+    #[doc(hidden)]
     pub fn __enter_mut<D: Class>(&mut self, name: &'static str) -> Call<D::Shadow<Mut<'_, D>>> {
         if matches!(D::KIND, ClassKind::Behaviour) {
             self.client.expect_running(ComponentId(self.id));

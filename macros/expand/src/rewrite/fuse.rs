@@ -1,13 +1,13 @@
 //! Lets statements that use `self` for nothing but fields borrow the struct once.
 //!
-//! `for x in &self.a { self.n += x; }` becomes `let __self = self.__fields();` followed by the same
+//! `for x in &self.a { self.n += x; }` becomes `let __self = self.__own_fields_mut();` followed by the same
 //! loop over `__self`. Nothing is reordered.
 
 use super::uses::is_compound_assignment;
 use super::{Rewriter, tokens};
 use proc_macro2::Span;
 use quote::{ToTokens, quote};
-use sanuki_syntax::FieldKind;
+use sanuki_syntax::{FieldKind, Receiver};
 use std::cell::Cell;
 use syn::visit::Visit;
 use syn::{Expr, Ident, Stmt};
@@ -36,7 +36,7 @@ impl Rewriter<'_> {
                 .iter()
                 .position(|statement| matches!(statement, Stmt::Local(_)) || is_tangled(statement))
                 .unwrap_or(last);
-            borrow_once(&mut run[first..=last]);
+            borrow_once(self, &mut run[first..=last]);
         }
     }
 
@@ -101,7 +101,7 @@ fn binds(condition: &Expr) -> bool {
     }
 }
 
-fn borrow_once(statements: &mut [Stmt]) {
+fn borrow_once(rewriter: &Rewriter<'_>, statements: &mut [Stmt]) {
     // `self` is hygienic, so the one that is emitted must be one that the user wrote.
     let written = Cell::new(None::<Span>);
     let rename = |span| {
@@ -111,8 +111,8 @@ fn borrow_once(statements: &mut [Stmt]) {
     let renamed = tokens::replace(quote!(#(#statements)*), "self", &rename);
     let Some(span) = written.get() else { return };
     let (this, fields) = (Ident::new("self", span), Ident::new("__self", span));
+    let own = rewriter.own_fields(&this, Receiver::Mut);
 
     statements.fill(Stmt::Expr(Expr::Verbatim(quote!()), None));
-    statements[0] =
-        Stmt::Expr(Expr::Verbatim(quote!(let #fields = #this.__fields(); #renamed)), None);
+    statements[0] = Stmt::Expr(Expr::Verbatim(quote!(let #fields = #own; #renamed)), None);
 }

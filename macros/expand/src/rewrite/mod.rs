@@ -2,9 +2,10 @@
 //!
 //! `Self` becomes the struct's name, since the body moves to the shadow. And since a field is then
 //! reached through `Deref`, the borrow checker no longer sees that fields are disjoint; [`fuse`] and
-//! [`hoist`] give back the common cases. Both emit safe Rust that is checked as usual, and neither
-//! changes what a body does.
+//! [`hoist`] give back the common cases. [`direct`] spares rustc most of those steps. All emit safe
+//! Rust that is checked as usual, and none changes what a body does.
 
+mod direct;
 mod fuse;
 mod hoist;
 mod tokens;
@@ -13,6 +14,7 @@ mod uses;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use sanuki_syntax::{Function, Methods, Outline};
+use std::cell::Cell;
 use syn::parse::Parser;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
@@ -21,11 +23,12 @@ use syn::{Arm, Block, Expr, Item, Macro, Stmt};
 pub(crate) struct Rewriter<'a> {
     block: &'a Methods,
     outline: &'a Outline,
+    uses_shortcuts: Cell<bool>,
 }
 
 impl<'a> Rewriter<'a> {
     pub(crate) fn new(block: &'a Methods, outline: &'a Outline) -> Self {
-        Self { block, outline }
+        Self { block, outline, uses_shortcuts: Cell::new(false) }
     }
 
     /// Replaces `Self` with the class.
@@ -115,6 +118,7 @@ impl VisitMut for Pass<'_> {
             };
             visit_mut::visit_expr_mut(self, expr);
             self.0.hoist_assignment(expr, value_uses_self, index_calls_self);
+            self.0.shorten_operands(expr);
         }
     }
 

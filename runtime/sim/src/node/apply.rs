@@ -42,7 +42,7 @@ impl Node {
                 let at = cx.now
                     + 1
                     + cx.dice.within(Point::FirstSnapshotWait, cx.profile.first_snapshot_wait);
-                self.replica(object).awaits_first = snapshot.is_some();
+                self.net_state(object).awaits_first = snapshot.is_some();
                 self.receiver.first_snapshots_owed += 1;
                 self.post(cx, at, Down::First(Box::new(First { object, snapshot })));
             }
@@ -64,7 +64,7 @@ impl Node {
     ) {
         match snapshot {
             Some(_) if cx.strikes(Quirk::LostFirstSnapshots) => {}
-            Some(snapshot) if snapshot.version <= self.replica(object).version => {}
+            Some(snapshot) if snapshot.version <= self.net_state(object).version => {}
             Some(snapshot) => self.offer_snapshot(cx, snapshot),
             None => self.announce_snapshot(cx, object, cx.now, false),
         }
@@ -82,27 +82,28 @@ impl Node {
     pub(super) fn offer_snapshot(&mut self, cx: &mut Context, snapshot: Rc<Snapshot>) {
         let object = snapshot.object;
         let is_owner = self.client.session.owns(object);
-        let replica = self.replica(object);
+        let net_state = self.net_state(object);
         let newest =
-            replica.set_aside.as_ref().map_or(0, |aside| aside.version).max(replica.version);
-        let is_refused = snapshot.version <= newest || (is_owner && !replica.awaits_first);
+            net_state.set_aside.as_ref().map_or(0, |aside| aside.version).max(net_state.version);
+        let is_refused = snapshot.version <= newest || (is_owner && !net_state.awaits_first);
         if is_refused && cx.strikes(Quirk::StaleSnapshots) {
             self.apply(cx, &snapshot);
         } else if snapshot.version > newest {
-            replica.set_aside = Some(snapshot);
+            net_state.set_aside = Some(snapshot);
             self.apply_set_aside(cx, object);
         }
     }
 
     /// Applies the snapshot that is waiting for an object, if the client can take it now.
     pub(super) fn apply_set_aside(&mut self, cx: &mut Context, object: ObjectId) {
-        let Some(replica) = self.replicas.get_mut(&object) else { return };
+        let Some(net_state) = self.net_states.get_mut(&object) else { return };
         let is_listening = self.client.scene[object].active || cx.rules.inactive_receives;
-        let can_take = is_listening && (replica.awaits_first || !self.client.session.owns(object));
-        if let Some(snapshot) = replica
+        let can_take =
+            is_listening && (net_state.awaits_first || !self.client.session.owns(object));
+        if let Some(snapshot) = net_state
             .set_aside
             .take_if(|_| can_take)
-            .filter(|snapshot| snapshot.version > replica.version)
+            .filter(|snapshot| snapshot.version > net_state.version)
         {
             self.apply(cx, &snapshot);
         }
@@ -110,11 +111,11 @@ impl Node {
 
     pub(super) fn apply(&mut self, cx: &mut Context, snapshot: &Snapshot) {
         let object = snapshot.object;
-        let replica = self.replica(object);
-        let is_first = std::mem::take(&mut replica.awaits_first);
-        replica.version = replica.version.max(snapshot.version);
-        replica.times_applied += 1;
-        replica.last_sent = None;
+        let net_state = self.net_state(object);
+        let is_first = std::mem::take(&mut net_state.awaits_first);
+        net_state.version = net_state.version.max(snapshot.version);
+        net_state.times_applied += 1;
+        net_state.last_sent = None;
         self.traffic.snapshots_applied += 1;
         cx.trace(self.id, |world| Happening::AppliedSnapshot {
             from: Link::from_id(snapshot.sender.0),

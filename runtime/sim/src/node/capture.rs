@@ -81,7 +81,8 @@ impl Captures {
 
 impl Node {
     pub(super) fn request_capture(&mut self, cx: &mut Context, object: ObjectId) {
-        if !cx.layout.is_manual(object) || matches!(self.replica(object).request, Request::Due(_)) {
+        if !cx.layout.is_manual(object) || matches!(self.net_state(object).request, Request::Due(_))
+        {
             return;
         }
         if self.client.scene[object].active {
@@ -89,30 +90,30 @@ impl Node {
             let wait = cx.dice.within(Point::CaptureWait, cx.profile.capture_wait);
             self.capture_at(cx.now + wait, object);
         } else if cx.rules.inactive_request_waits {
-            self.replica(object).request = Request::AwaitsActivation;
+            self.net_state(object).request = Request::AwaitsActivation;
         }
     }
 
     fn capture_at(&mut self, time: Micros, object: ObjectId) {
-        let replica = self.replica(object);
-        let due = time.max(replica.next_capture_at);
-        replica.request = Request::Due(due);
+        let net_state = self.net_state(object);
+        let due = time.max(net_state.next_capture_at);
+        net_state.request = Request::Due(due);
         self.captures.requested.add(due, object);
     }
 
     pub(super) fn drop_request(&mut self, object: ObjectId) {
-        if let Some(replica) = self.replicas.get_mut(&object) {
-            replica.request = Request::None;
+        if let Some(net_state) = self.net_states.get_mut(&object) {
+            net_state.request = Request::None;
         }
     }
 
     /// Puts a pending request off when its object is switched off, and takes it up again.
     pub(super) fn follow_activity(&mut self, cx: &mut Context, object: ObjectId) {
-        let Some(replica) = self.replicas.get_mut(&object) else { return };
+        let Some(net_state) = self.net_states.get_mut(&object) else { return };
         if let (Request::Due(_), false) | (Request::AwaitsActivation, true) =
-            (replica.request, self.client.scene[object].active)
+            (net_state.request, self.client.scene[object].active)
         {
-            replica.request = Request::None;
+            net_state.request = Request::None;
             self.request_capture(cx, object);
         }
     }
@@ -125,18 +126,18 @@ impl Node {
         let position = if is_starving { 0 } else { cx.dice.index(Point::SendOrder, waiting.len()) };
         let Some((due, object)) = waiting.remove(position) else { return };
 
-        let replica = self.replica(object);
-        if replica.request != Request::Due(due) {
+        let net_state = self.net_state(object);
+        if net_state.request != Request::Due(due) {
             return;
         }
         // A request made during the last capture was booked before that one's gap was known.
-        if replica.next_capture_at > cx.now {
+        if net_state.next_capture_at > cx.now {
             return self.capture_at(cx.now, object);
         }
-        (replica.request, replica.next_capture_at) = (Request::None, cx.now + 1);
+        (net_state.request, net_state.next_capture_at) = (Request::None, cx.now + 1);
         let bytes = self.serialize(cx, object, MAX_MANUAL_BYTES);
         let gap = self.uplink.cost(bytes).max(SHORTEST_GAP) * self.captures.gap_percent / 100;
-        self.replica(object).next_capture_at = cx.now + gap.max(1);
+        self.net_state(object).next_capture_at = cx.now + gap.max(1);
     }
 
     pub(super) fn report_clogged_captures(&mut self, cx: &mut Context) {
@@ -146,7 +147,7 @@ impl Node {
         self.captures.line_up(cx.now);
         let reported_until = std::mem::replace(&mut self.captures.reported_until, cx.now);
         for (due, object) in self.captures.waiting.clone() {
-            if due > reported_until && self.replica(object).request == Request::Due(due) {
+            if due > reported_until && self.net_state(object).request == Request::Due(due) {
                 self.report(cx, object, SerializationResult { success: false, byte_count: 0 });
             }
         }
@@ -191,7 +192,7 @@ impl Node {
                 cx.trace(self.id, |world| Happening::FailedSnapshot {
                     object: world.path(object).to_owned(),
                 });
-                if !std::mem::replace(&mut self.replica(object).has_reported_failure, true) {
+                if !std::mem::replace(&mut self.net_state(object).has_reported_failure, true) {
                     let text = format!("cannot sync \"{}\": {flaw}", cx.world.path(object));
                     cx.record.failed_snapshot.get_or_insert_with(|| text.clone());
                     self.client.note(Note::Log(Level::Error, text));
@@ -222,23 +223,23 @@ impl Node {
         });
         self.traffic.snapshots_sent += 1;
         let (sender, values) = (self.id, Rc::<[Value]>::from(values));
-        let replica = self.replica(object);
-        replica.awaits_first = false;
+        let net_state = self.net_state(object);
+        net_state.awaits_first = false;
         let is_repeat =
-            replica.last_sent.replace(Rc::clone(&values)).is_some_and(|last| last == values);
+            net_state.last_sent.replace(Rc::clone(&values)).is_some_and(|last| last == values);
         let snapshot = Snapshot {
             object,
             sender,
             sent_at: cx.now,
             values,
             is_repeat,
-            applied_before: replica.times_applied,
+            applied_before: net_state.times_applied,
             version: 0,
             is_from_storage: false,
             step: Some(cx.annotate(|step| step.bytes = bytes)),
         };
-        let last = replica.outgoing;
-        self.replica(object).outgoing =
+        let last = net_state.outgoing;
+        self.net_state(object).outgoing =
             self.send_data(cx, bytes, last, Up::Snapshot(Box::new(snapshot)));
     }
 
@@ -250,10 +251,10 @@ impl Node {
 
     /// The relay has accepted one of this client's snapshots, so any older one is of no use here.
     pub(crate) fn acknowledge(&mut self, snapshot: &Snapshot) {
-        self.replica(snapshot.object).version = snapshot.version;
+        self.net_state(snapshot.object).version = snapshot.version;
     }
 
     pub(crate) fn times_applied(&self, object: ObjectId) -> u64 {
-        self.replicas.get(&object).map_or(0, |replica| replica.times_applied)
+        self.net_states.get(&object).map_or(0, |net_state| net_state.times_applied)
     }
 }

@@ -28,7 +28,7 @@ impl Node {
             }
             Control::AnnounceMaster => self.announce_master(cx),
             Control::Owner { object, owner, is_verdict } => {
-                self.replica(object).open_claims -= u32::from(is_verdict);
+                self.net_state(object).open_claims -= u32::from(is_verdict);
                 self.hear_owner(cx, object, owner);
             }
             Control::Heirs(heirs) => {
@@ -53,9 +53,9 @@ impl Node {
         cx.mark(Moment::Claim, self.id);
         self.note_owner(cx, object, to);
         let arrival = self.send_control(cx, Up::Claim { object, from, to });
-        let replica = self.replica(object);
-        replica.open_claims += 1;
-        replica.outgoing = replica.outgoing.max(arrival);
+        let net_state = self.net_state(object);
+        net_state.open_claims += 1;
+        net_state.outgoing = net_state.outgoing.max(arrival);
     }
 
     fn answer(
@@ -82,7 +82,7 @@ impl Node {
     }
 
     fn has_open_claims(&self, object: ObjectId) -> bool {
-        self.replicas.get(&object).is_some_and(|replica| replica.open_claims > 0)
+        self.net_states.get(&object).is_some_and(|net_state| net_state.open_claims > 0)
     }
 
     fn adopt_owner(&mut self, cx: &mut Context, object: ObjectId, owner: PlayerId) {

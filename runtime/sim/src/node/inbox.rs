@@ -115,7 +115,7 @@ impl Node {
 
     pub(crate) fn deliver_snapshot(&mut self, cx: &mut Context, snapshot: &Rc<Snapshot>) {
         if self.takes_news() {
-            let incoming = &mut self.replicas.entry(snapshot.object).or_default().incoming;
+            let incoming = &mut self.net_states.entry(snapshot.object).or_default().incoming;
             let at =
                 self.inbox.arrival(cx, if incoming.0 == snapshot.sender { incoming.1 } else { 0 });
             *incoming = (snapshot.sender, at);

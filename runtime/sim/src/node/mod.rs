@@ -24,6 +24,7 @@ use crate::layout::Listeners;
 use crate::message::Seat;
 use crate::snapshot::Snapshot;
 use crate::{Happening, LogLine, Point, Traffic};
+use rustc_hash::FxHashMap;
 use sanuki_core::{
     Callback, Client, ComponentId, Delay, Device, Effect, Link, Member, Micros, Note, ObjectId,
     Outgoing, PlayerId, Request, Value,
@@ -60,12 +61,13 @@ pub(crate) struct Node {
     receiver: apply::Receiver,
     storage: storage::Storage,
     /// Only objects that have been sent, received or claimed have an entry.
-    replicas: BTreeMap<ObjectId, Replica>,
+    /// Never iterated, since it has no order.
+    net_states: FxHashMap<ObjectId, NetState>,
 }
 
 /// The network's state of one object on one client.
 #[derive(Default)]
-struct Replica {
+struct NetState {
     /// The newest snapshot that the copy is known to hold, as the relay numbers them.
     version: u64,
     times_applied: u64,
@@ -115,7 +117,7 @@ impl Node {
             captures: capture::Captures::new(cx),
             receiver: apply::Receiver::new(cx),
             storage: storage::Storage::default(),
-            replicas: BTreeMap::new(),
+            net_states: FxHashMap::default(),
         };
         node.client.answers = cx.answers.clone();
         node.client.request_places = cx.record.details.as_ref().map(|_| Vec::new());
@@ -262,7 +264,7 @@ impl Node {
         self.client.requests = requests;
     }
 
-    fn replica(&mut self, object: ObjectId) -> &mut Replica {
-        self.replicas.entry(object).or_default()
+    fn net_state(&mut self, object: ObjectId) -> &mut NetState {
+        self.net_states.entry(object).or_default()
     }
 }

@@ -77,7 +77,7 @@ impl Node {
             return;
         }
         for snapshot in objects {
-            if snapshot.version > self.replica(snapshot.object).version {
+            if snapshot.version > self.net_state(snapshot.object).version {
                 self.apply(cx, &snapshot);
             }
         }

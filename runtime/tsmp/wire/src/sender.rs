@@ -217,11 +217,6 @@ impl Sender {
         is_queued
     }
 
-    /// Queues a call with exactly these arguments, to be sent once.
-    pub fn queue_raw_call(&mut self, network_id: u16, hash: u32, arguments: Vec<Value>) -> bool {
-        self.queue(QueuedCall { network_id, hash, arguments, repeats: 1 })
-    }
-
     fn queue(&mut self, call: QueuedCall) -> bool {
         let mut alone = Writer::new(&mut self.draft, 0);
         alone.call(call.network_id, call.hash, &call.arguments);
