@@ -107,7 +107,7 @@ fn from_packages_in_a_local_registry() {
         ".cargo/config.toml",
         "source.crates-io.replace-with = 'local'\nsource.local.directory = 'registry'",
     );
-    let said = install_and_use(&scratch, &[]);
+    let said = install_and_use(&scratch, &["--offline", "--config", ".cargo/config.toml"]);
     assert!(
         said.contains(&format!("sanuki {} from cargo's registry", env!("CARGO_PKG_VERSION"))),
         "{said}"

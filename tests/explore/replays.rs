@@ -78,7 +78,7 @@ fn a_damaged_or_newer_file_is_refused_with_the_cause() {
             RIVALS.replace("format = 1", "format = 2\nnovelty = 1"),
             "format 2, and this sanuki knows 1",
         ),
-        (RIVALS[..100].to_owned(), "line 5"),
+        (RIVALS[..100].to_owned(), "the replay:5:"),
         (RIVALS.replace("wait_ms", "wait"), "unknown field `wait`"),
         (RIVALS.replace("Latency", "Lag"), "the network has no `Lag`"),
         (RIVALS.replace("= 10", "= 999999999999"), "over a day"),
