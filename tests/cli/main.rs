@@ -8,6 +8,7 @@ mod explore;
 mod export;
 mod generate;
 mod install;
+mod manual;
 mod new;
 mod programs;
 mod run;
