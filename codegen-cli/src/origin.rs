@@ -42,9 +42,15 @@ impl Origin {
             fs::read_to_string(program.parent()?.parent()?.join(".crates.toml")).ok()
         };
         let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."));
-        record()
-            .and_then(|record| Self::recorded(&record))
-            .map_or_else(|| Self::checkout(built_in), Ok)
+        match record().and_then(|record| Self::recorded(&record)) {
+            Some(origin) => Ok(origin),
+            // cargo marks the copies that it keeps for itself, and may delete them.
+            None if built_in.join(".cargo-ok").exists() => Err(Failure::with_help(
+                "nothing beside this command says where it was installed from",
+                "say where sanuki is with `--path CHECKOUT` or `--git URL`",
+            )),
+            None => Self::checkout(built_in),
+        }
     }
 
     fn recorded(record: &str) -> Option<Self> {

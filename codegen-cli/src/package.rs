@@ -41,8 +41,11 @@ fn read(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
 }
 
 pub fn write(package: &Package, folder: &Path) -> Result<Changes, Failure> {
+    check_place(folder)?;
     fs::create_dir_all(folder).map_err(cannot("create", folder))?;
+    // Windows locks no file that is open only for appending.
     let lock = fs::File::options()
+        .read(true)
         .append(true)
         .create(true)
         .open(folder.join(LOCK))
@@ -91,6 +94,21 @@ pub fn write(package: &Package, folder: &Path) -> Result<Changes, Failure> {
         written: changed.len(),
         removed: removed.and_then(|removed| cleared.map(|()| removed)).map_err(unwritable)?,
     })
+}
+
+/// It is easy to name the folder that the package's own should be in.
+fn check_place(folder: &Path) -> Result<(), Failure> {
+    let signs = ["Cargo.toml", "manifest.json", "ProjectSettings"];
+    let what = match signs.iter().find(|sign| folder.join(sign).exists()) {
+        _ if folder.is_file() => "is a file".to_owned(),
+        _ if folder.ends_with("Assets") => "is for all of a project's assets".to_owned(),
+        Some(sign) if !folder.join(LIST).exists() => format!("has a {sign} in it"),
+        _ => return Ok(()),
+    };
+    Err(Failure::with_help(
+        format!("{} {what}", folder.display()),
+        "give the package a folder of its own, such as MyProject/Packages/my-world",
+    ))
 }
 
 /// The files of the last export to this folder.

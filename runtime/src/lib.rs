@@ -38,7 +38,7 @@ mod harness;
 pub use sanuki_core::{
     Callable, Callback, Class, ComponentSpec, Description, Diagnostic, Event, Extends, Fault,
     Handler, Inspectable, Level, Link, ObjectSpec, Open, Pooled, Setting, ShadowMut, ShadowRef,
-    Syncable, Target, TransRpc, Transmittable, Value, World, WorldError, wiring,
+    Syncable, Target, TransRpc, Transmittable, Value, World, WorldError,
 };
 pub use sanuki_engine as engine;
 pub use sanuki_kit::*;

@@ -156,3 +156,27 @@ fn a_class_cannot_extend_itself() {
             .contains("extends itself")
     );
 }
+
+#[test]
+fn what_only_the_command_can_see_or_must_see_without_rustc_is_refused() {
+    for (base, method, cause) in [
+        (
+            "Replica",
+            "#[overrides] fn on_deserialization(&mut self) {}",
+            "call `self.base().on_deserialization`",
+        ),
+        (
+            "Behaviour",
+            "pub fn go(&mut self) { self.send(Target::All, Self::go, ()); }",
+            "not network callable",
+        ),
+    ] {
+        let source = format!(
+            "#[behaviour(extends = {base})] pub struct A; #[methods] impl A {{ {method} }}"
+        );
+        let world = Scratch::world("unseen", &source, "");
+        // From inside the world.
+        let error = sanuki(&world.path().join("src"), &["export", "--out", "out"]).failure();
+        assert!(error.contains(cause) && error.contains("src/lib.rs:2"), "{error}");
+    }
+}

@@ -46,7 +46,9 @@ fn install_and_use(scratch: &Scratch, source: &[&str]) -> String {
         &["metadata", "--format-version", "1", "--filter-platform", "host-tuple"],
         &world,
     );
-    assert!(!metadata.contains(checkout().join("runtime").to_str().unwrap()));
+    let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
+    let is_local = |package: &&serde_json::Value| package["source"].is_null();
+    assert_eq!(metadata["packages"].as_array().unwrap().iter().filter(is_local).count(), 1);
 
     // The export is the same bytes, wherever sanuki's source has come from.
     sanuki(scratch.path(), &["new", "world"]).success();

@@ -96,7 +96,7 @@ fn integer_overflow_is_a_fault() {
 #[test]
 fn an_unset_link_is_a_fault_at_the_callers_line() {
     let fault = fault_of(|fragile| fragile.other().poke());
-    assert_eq!(fault.message, "used a `Link<Fragile>` that was never set");
+    assert!(fault.message.starts_with("used a `Link<Fragile>` that was never set"));
     assert!(fault.location.unwrap().contains(&format!("faults.rs:{}", line!() - 2)));
 }
 

@@ -94,7 +94,7 @@ fn bad_links_and_callbacks_are_shown_at_their_lines() {
     let expected = [
         "2: \"A\" has no `Text`",
         "3: there is no object \"Pin0\"",
-        "5: nothing on \"A\" has a method `rset` that takes only `&mut self`, has no result and is not from an extension | did you mean `reset`?",
+        "5: nothing on \"A\" has a handler `rset`: a method in its `#[methods]` block with only `&mut self` and no result | did you mean `reset`?",
         "7: nothing on \"A\" has a method `score`",
         "9: a callback is a path, a dot and a method",
         "10: `Button` has no inspector field `active` | this key describes the object",

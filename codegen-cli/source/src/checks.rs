@@ -1,7 +1,7 @@
 //! The mistakes that involve two classes. In a build, rustc finds these from the generated code.
 
 use crate::modules::Modules;
-use crate::{Declaration, place_of};
+use crate::{Declaration, FileId, place_of};
 use sanuki_core::Diagnostic;
 use sanuki_schema::{ClassId, HIDES_HOOK, HIDES_METHOD, Inherited, Kind, Schema, Source};
 use sanuki_syntax::{Method, Role};
@@ -28,6 +28,32 @@ pub(crate) fn check(modules: &mut Modules, schema: &Schema, declarations: &[Decl
         for mistake in block.methods.iter().filter_map(|method| legacy.clash(method)) {
             modules.report(origin.file, mistake);
         }
+        let is_replica =
+            schema.shipped("Replica").is_some_and(|replica| schema.extends(base, replica));
+        for method in block.methods.iter().filter(|_| is_replica) {
+            check_base_call(modules, origin.file, method);
+        }
+    }
+}
+
+/// Without these, a `Replica` goes wrong only on rare schedules. rustc cannot see that.
+fn check_base_call(modules: &mut Modules, file: FileId, method: &Method) {
+    const NEEDED: [&str; 6] = [
+        "on_deserialization",
+        "on_ownership_transferred",
+        "on_player_joined",
+        "on_player_left",
+        "on_player_suspend_changed",
+        "on_pre_serialization",
+    ];
+    let (name, Some(body)) = (method.table_name(), &method.function.body) else { return };
+    let text = || &modules.files[file.0].text[body.brace_token.span.join().byte_range()];
+    if method.role == Role::Override && NEEDED.contains(&&*name) && !text().contains("base()") {
+        let mistake = Diagnostic::new(
+            &place_of(method.name()),
+            format!("this leaves out the `{name}` that `Replica` needs"),
+        );
+        modules.report(file, mistake.help(format!("call `self.base().{name}` first")));
     }
 }
 

@@ -35,6 +35,12 @@ impl Failure {
         }
     }
 
+    /// Adds a remark on all the mistakes.
+    pub fn with_note(mut self, note: &str) -> Self {
+        self.rendered.push(format!("note: {note}"));
+        self
+    }
+
     /// Whether nothing has gone wrong.
     pub fn is_empty(&self) -> bool {
         self.count == 0

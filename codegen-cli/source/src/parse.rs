@@ -3,6 +3,12 @@
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree, token_stream};
 use sanuki_schema::limits::{MAX_BRACKETS, MAX_RUN_OF_TOKENS};
 
+/// The keywords that a closure can follow.
+const BEFORE_EXPRESSIONS: [&str; 12] = [
+    "async", "become", "break", "const", "if", "in", "match", "move", "mut", "return", "while",
+    "yield",
+];
+
 pub(crate) fn parse(text: &str) -> syn::Result<syn::File> {
     // rustc skips a first line such as `#!/usr/bin/env cargo`. Blanks keep the places of the rest.
     let blanked;
@@ -14,7 +20,7 @@ pub(crate) fn parse(text: &str) -> syn::Result<syn::File> {
         _ => text,
     };
     let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
-        let message = "a bracket, quote or comment is unmatched here, or a character is not Rust";
+        let message = "a bracket, quote or comment is unmatched here, or a character is not Rust; is the file cut short?";
         syn::Error::new(error.span(), message)
     })?;
     check_depth(tokens.clone())?;
@@ -28,14 +34,17 @@ struct Level {
     /// The runs that this level is inside, together.
     outer: usize,
     run: usize,
-    /// The `<` and `|` in the run that a comma does not close, as in `A<B, C<` and `|a, b| |c,`.
-    unclosed: usize,
+    /// What a comma does not end: each `<` that is open, as in `A<B, C<`, and each closure, as in `|a, b| |c,`.
+    angles: usize,
+    closures: usize,
     last: Last,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Last {
-    Operand,
+    Name,
+    /// A literal or brackets, or the first half of a `<<` that follows one.
+    Value,
     Braces,
     AttributeMark,
     /// The first half of `=>`.
@@ -73,7 +82,14 @@ fn check_depth(tokens: TokenStream) -> syn::Result<()> {
 
 impl Level {
     fn new(tokens: TokenStream, outer: usize) -> Self {
-        Self { tokens: tokens.into_iter(), outer, run: 0, unclosed: 0, last: Last::Other }
+        Self {
+            tokens: tokens.into_iter(),
+            outer,
+            run: 0,
+            angles: 0,
+            closures: 0,
+            last: Last::Other,
+        }
     }
 
     fn count(&mut self, token: &TokenTree) {
@@ -83,29 +99,33 @@ impl Level {
             TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
                 self.last = Last::Braces
             }
-            TokenTree::Group(_) | TokenTree::Literal(_) => self.last = Last::Operand,
+            TokenTree::Group(_) | TokenTree::Literal(_) => self.last = Last::Value,
             TokenTree::Ident(word) => {
                 // Any other word after braces begins the next item or statement.
                 if last == Last::Braces && word != "else" && word != "as" && word != "in" {
-                    (self.run, self.unclosed) = (0, 0);
+                    (self.run, self.angles, self.closures) = (0, 0, 0);
                 }
-                if word != "move" && word != "return" && word != "break" && word != "async" {
-                    self.last = Last::Operand;
+                if !BEFORE_EXPRESSIONS.iter().any(|keyword| word == keyword) {
+                    self.last = Last::Name;
                 }
             }
             TokenTree::Punct(mark) => match (mark.as_char(), last) {
                 ('#', _) | ('!', Last::AttributeMark) => {
                     if last == Last::Braces {
-                        (self.run, self.unclosed) = (0, 0);
+                        (self.run, self.angles, self.closures) = (0, 0, 0);
                     }
                     self.last = Last::AttributeMark;
                     return;
                 }
-                (';', _) | ('>', Last::JointEquals) => (self.run, self.unclosed) = (0, 0),
-                (',', _) => self.run = self.unclosed,
-                ('>', Last::JointMinus) | ('|', Last::Operand) => {}
-                ('<' | '|', _) => self.unclosed += 1,
-                ('>', _) => self.unclosed = self.unclosed.saturating_sub(1),
+                (';', _) | ('>', Last::JointEquals) => {
+                    (self.run, self.angles, self.closures) = (0, 0, 0)
+                }
+                (',', _) => self.run = self.angles + self.closures,
+                ('<', Last::Value) if mark.spacing() == Spacing::Joint => self.last = Last::Value,
+                ('|', Last::Name | Last::Value) | ('<', Last::Value) | ('>', Last::JointMinus) => {}
+                ('|', _) => self.closures += 1,
+                ('<', _) => self.angles += 1,
+                ('>', _) => self.angles = self.angles.saturating_sub(1),
                 ('=', _) if mark.spacing() == Spacing::Joint => self.last = Last::JointEquals,
                 ('-', _) if mark.spacing() == Spacing::Joint => self.last = Last::JointMinus,
                 _ => {}

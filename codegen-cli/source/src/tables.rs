@@ -214,7 +214,7 @@ impl Modules {
                 );
                 self.report(
                     origin.file,
-                    mistake.help("import it with `use`; sanuki does not see what a macro declares"),
+                    mistake.help("import it with `use`, as in `use sanuki::prelude::*`; sanuki does not see what a macro declares"),
                 );
             }
             Err(Unfit::Refused) => {}

@@ -17,7 +17,10 @@ impl Export {
     pub fn run(self) -> Result<(), Failure> {
         let project = self.folder.open()?;
         let (world, manifest) = (World::read(&project)?, world::manifest(&project)?);
-        let export = sanuki_export::Export::new(&world.sources, &world.wiring)?;
+        let export =
+            sanuki_export::Export::new(&world.sources, &world.wiring).map_err(|failure| {
+                failure.with_note("this assumes that the world compiles; `sanuki check` finds out")
+            })?;
         let package = export.package(&manifest);
         let package::Changes { written, removed } = package::write(&package, &self.out)?;
         if !package.files.iter().any(|file| file.path.ends_with(".asmdef")) {

@@ -18,7 +18,8 @@ pub use verify::Verify;
 
 use sanuki_source::Failure;
 use sanuki_source::Project;
-use std::{path::PathBuf, rc::Rc};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 #[derive(clap::Args)]
 struct Folder {
@@ -29,6 +30,14 @@ struct Folder {
 
 impl Folder {
     fn open(&self) -> Result<Rc<Project>, Failure> {
-        Project::open(&self.dir)
+        // From inside a world, as cargo does.
+        let mut above = (1..8).map(|levels| PathBuf::from_iter(vec![".."; levels]));
+        let is_world = |folder: &PathBuf| folder.join("Cargo.toml").exists();
+        match above.find(is_world) {
+            Some(world) if self.dir == Path::new(".") && !is_world(&self.dir) => {
+                Project::open(&world)
+            }
+            _ => Project::open(&self.dir),
+        }
     }
 }

@@ -82,10 +82,14 @@ impl Verify {
             files.push(("externs.txt".to_owned(), list.into_bytes()));
         }
         for file in package.files.into_iter().filter(|file| file.path.ends_with(".cs")) {
+            let fresh = file.text.into_bytes();
             let text = self
                 .package
                 .as_ref()
-                .map_or(Ok(file.text.into_bytes()), |package| read(&package.join(&file.path)))?;
+                .map_or(Ok(fresh.clone()), |package| read(&package.join(&file.path)))?;
+            if String::from_utf8_lossy(&text).lines().ne(String::from_utf8_lossy(&fresh).lines()) {
+                anstream::eprintln!("note: {} is not what an export would write now", file.path);
+            }
             files.push((format!("package/{}", file.path), text));
         }
         let write = |(path, contents): &(String, Vec<u8>)| -> io::Result<()> {

@@ -46,7 +46,10 @@ impl<C: Class> Link<C> {
     pub fn target(self) -> u32 {
         match self.id() {
             Some(id) => id,
-            None => panic!("used a `Link<{}>` that was never set", C::NAME),
+            None => panic!(
+                "used a `Link<{}>` that was never set; does its field lack `#[inspector]` or `#[wire_pool]`?",
+                C::NAME
+            ),
         }
     }
 }

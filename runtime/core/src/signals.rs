@@ -3,11 +3,8 @@
 use crate::method::{IntoCallable, IntoHandler};
 use crate::tape::{Crossing, Taped};
 use crate::{
-    Callback, Class, Client, ComponentId, Delay, Extends, Open, Outgoing, Payload, Read, Request,
-    Target, Value, Write,
+    Callback, Class, Client, ComponentId, Delay, Extends, Open, Read, Request, Target, Value, Write,
 };
-use sanuki_schema::limits::MAX_EVENT_BYTES;
-use std::sync::Arc;
 
 impl<B: Read, C: Class, V> Open<B, C, V> {
     /// Binds a handler to this behaviour, for another to [`invoke`](Self::invoke).
@@ -108,14 +105,6 @@ impl<B: Read, C: Class, V> Open<B, C, V> {
 }
 
 impl Client {
-    /// Sends a network callable that no behaviour asked for, as a modified client can. The values
-    /// must have its parameters' types.
-    pub fn forge(&mut self, target: Target, callback: Callback, arguments: &[Value]) {
-        if let Some(assemble) = self.scene[callback.component].class.assembler(callback.method) {
-            self.send(target, callback, assemble(arguments));
-        }
-    }
-
     /// Tapes a call of a member that takes a method's name.
     #[inline]
     #[track_caller]
@@ -128,50 +117,5 @@ impl Client {
         Crossing::begin(member, callback.component.0, || {
             arguments(self.taped(&Value::Callback(callback)))
         })
-    }
-
-    #[track_caller]
-    fn send(&mut self, target: Target, callback: Callback, payload: Arc<dyn Payload>) {
-        let Some(bytes) = payload.bytes() else {
-            panic!("sent a `char` beyond U+FFFF, which Udon cannot hold; send a `String`");
-        };
-        assert!(
-            bytes <= MAX_EVENT_BYTES,
-            "sent {bytes} bytes of arguments, and an event holds {MAX_EVENT_BYTES}"
-        );
-
-        let owner = self.session.owner(self.scene[callback.component].object);
-        let runs_here = match target {
-            Target::All | Target::Local => true,
-            Target::Others => false,
-            Target::Owner => owner == self.session.local,
-        };
-        // An object made while running is on no other client.
-        let is_shared = self.scene[callback.component].object.index() < self.session.owners.len();
-        let leaves = is_shared && (target == Target::All || !runs_here);
-        let inline = runs_here.then(|| Arc::clone(&payload));
-        let mut outgoing = leaves.then(|| Outgoing {
-            callback,
-            payload,
-            bytes,
-            owner: (target == Target::Owner).then_some(owner),
-        });
-
-        if !self.session.queues_after_inline_call {
-            self.queue(outgoing.take());
-        }
-        if let Some(payload) = inline {
-            let caller = self.session.calling.unwrap_or(self.session.local);
-            self.receive(caller, callback, &*payload);
-        }
-        self.queue(outgoing);
-    }
-
-    #[track_caller]
-    fn queue(&mut self, outgoing: Option<Outgoing>) {
-        if let Some(outgoing) = outgoing {
-            *self.session.queued.entry(outgoing.callback).or_default() += 1;
-            self.request(Request::Send(outgoing));
-        }
     }
 }

@@ -172,7 +172,7 @@ impl Arbiter {
         self.retries_pending -= 1;
         if self.retries_pending == 0 {
             self.in_flight = 0;
-            self.send_requests();
+            self.review();
         }
     }
 

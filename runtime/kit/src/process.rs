@@ -7,8 +7,10 @@ const ASK_AGAIN_MS: i32 = 1_000;
 
 // The epoch orders every state of every run. From the top it has the count of runs; the start's
 // time and player, inverted, so that the first of two rivals prevails; and the run's stage.
-const COUNT_SHIFT: i32 = 36;
+// The time is the date's, which wraps once a year, since the server's count may do so at any moment.
+const COUNT_SHIFT: i32 = 39;
 const START_SHIFT: i32 = 4;
+const START_MASK: i64 = (1 << (COUNT_SHIFT - START_SHIFT)) - 1;
 const PLAYER_MASK: i32 = 127;
 const STAGE_MASK: i64 = 15;
 const STOPPED: i64 = 14;
@@ -346,8 +348,9 @@ impl Process {
     }
 
     fn begin(&mut self, wants_updates: bool) {
-        let (now, id) = (self.server_time_ms(), self.peek(self.local_player()).id());
-        let start = i64::from(!((now & !PLAYER_MASK) | (id & PLAYER_MASK)) as u32);
+        let now_ms = self.network_date_time().ticks() / 10_000;
+        let id = self.peek(self.local_player()).id() & PLAYER_MASK;
+        let start = !((now_ms & !i64::from(PLAYER_MASK)) | i64::from(id)) & START_MASK;
         let count = (self.epoch() >> COUNT_SHIFT) + 1;
         self.outcomes = (self.outcomes << 1) | i32::from(self.epoch() & STAGE_MASK == COMPLETED);
         self.wants_updates = wants_updates || self.needs_updates();

@@ -2,7 +2,7 @@
 
 use crate::context::Context;
 use crate::{Asked, Happening, node};
-use sanuki_core::tables::{Kind, Source};
+use sanuki_core::tables::{FieldTable, Kind, Source};
 use sanuki_core::{Client, ComponentId, Link, PlayerId, Reading, Request, Value, World, schema};
 use std::collections::BTreeMap;
 
@@ -15,20 +15,21 @@ pub(crate) struct Details {
     known: BTreeMap<PlayerId, Vec<Option<Value>>>,
 }
 
-/// A field's value as its type would be written.
 pub(crate) fn spell(Reading { table, value, .. }: &Reading) -> String {
-    let name = |value: &Value| match (table.map(|table| &table.ty.kind), value) {
+    value.as_ref().map_or("None".to_owned(), |value| spell_value(*table, value))
+}
+
+/// A field's value as its type would be written.
+pub(crate) fn spell_value(table: Option<&FieldTable>, value: &Value) -> String {
+    match (table.map(|table| &table.ty.kind), value) {
+        (_, Value::List(items)) => {
+            let items: Vec<String> = items.iter().map(|item| spell_value(table, item)).collect();
+            format!("[{}]", items.join(", "))
+        }
         (Some(Kind::Enum(table)), Value::Int(position)) => {
             table.variants[*position as usize].clone()
         }
         _ => value.to_string(),
-    };
-    match value {
-        None => "None".to_owned(),
-        Some(Value::List(items)) => {
-            format!("[{}]", items.iter().map(name).collect::<Vec<_>>().join(", "))
-        }
-        Some(value) => name(value),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where clients disagree.
 
+use crate::details::spell_value;
 use crate::message::Seat;
 use crate::{Presence, Sim, snapshot};
 use sanuki_core::{ObjectId, SyncedField, Value};
@@ -72,8 +73,10 @@ impl Sim {
             (self.cx.world.path(*object), &self.nodes[*us].name, &self.nodes[*them].name);
         match field.and_then(|field| self.synced_fields(*object).nth(field)) {
             Some(field) => format!(
-                "`{}` on \"{path}\" is {ours} for {us} and {theirs} for {them}",
-                field.table.name
+                "`{}` on \"{path}\" is {} for {us} and {} for {them}",
+                field.table.name,
+                spell_value(Some(&field.table), ours),
+                spell_value(Some(&field.table), theirs),
             ),
             None => format!(
                 "\"{path}\" belongs to player {ours} for {us} and to player {theirs} for {them}"

@@ -19,15 +19,27 @@ pub fn main() -> ExitCode {
             "error: the `sanuki` command and the world's `sanuki` dependency are different versions",
         );
     };
-    let mut out = BufWriter::new(io::stdout().lock());
-    let outcome = perform(job, &mut out);
-    // A reader who has gone must not turn a failure into a pass.
-    let status = outcome.as_ref().map_or(ExitCode::SUCCESS, |status| *status);
-    match outcome.and_then(|_| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            fail(format_args!("error: cannot write the output: {error}"))
-        }
-        _ => status,
+    let mut out = BufWriter::new(Heedless(io::stdout().lock()));
+    let outcome = perform(job, &mut out).and_then(|status| out.flush().map(|()| status));
+    outcome.unwrap_or_else(|error| fail(format_args!("error: cannot write the output: {error}")))
+}
+
+/// Goes on when its reader has gone, which must not turn a failure that is still to come into a pass.
+struct Heedless<W>(W);
+
+fn unless_closed<T>(result: io::Result<T>, otherwise: T) -> io::Result<T> {
+    result.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe { Ok(otherwise) } else { Err(error) }
+    })
+}
+
+impl<W: Write> Write for Heedless<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush(), ())
     }
 }
 

@@ -152,7 +152,7 @@ impl Stage {
                     }
                     Request::Destroy(object) => lifecycle::destroy(&mut self.client, object),
                     // There is nobody else to tell.
-                    Request::Send(_) => self.client.session.queued.clear(),
+                    Request::Send(call) => self.client.dequeue(&call),
                     Request::Serialize(_)
                     | Request::Transfer { .. }
                     | Request::Switched(_)

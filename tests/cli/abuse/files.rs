@@ -23,7 +23,7 @@ fn with_source<'w>(world: &'w Scratch, source: &str) -> &'w Scratch {
 }
 
 #[test]
-fn a_file_that_is_cut_short_is_refused_at_its_place_or_is_whole() {
+fn a_file_that_is_cut_short_is_refused_at_its_place_unless_what_is_left_is_sound() {
     let read = |file| fs::read_to_string(fixture("light-show").join(file)).unwrap();
     let world = Scratch::world("cut-short", "", "");
     for file in ["src/lib.rs", "world.toml"] {
@@ -42,6 +42,13 @@ fn a_file_that_is_cut_short_is_refused_at_its_place_or_is_whole() {
 }
 
 #[test]
+fn a_huge_source_file_is_refused() {
+    Scratch::world("huge", &" ".repeat(17 << 20), "")
+        .capped(&EXPORT)
+        .refusal("over the limit of 16 MiB");
+}
+
+#[test]
 fn rust_that_nests_without_brackets_is_refused() {
     const MANY: usize = 200_000;
     let world = Scratch::world("bracketless", "", "[objects.A.A]");
@@ -54,6 +61,8 @@ fn rust_that_nests_without_brackets_is_refused() {
         format!("let _ = {}1;", "|a, b| ".repeat(MANY)),
         format!("let _: {}i32;", "Result<fn() -> i32, ".repeat(MANY)),
         format!("let _: {}i32;", "& ".repeat(MANY)),
+        format!("let _ = {}1;", "&mut |a, b| ".repeat(MANY)),
+        format!("let _ = {}1;", "|a: Vec<i32>, b| a > ".repeat(MANY)),
     ] {
         with_source(&world, &method(&body)).capped(&EXPORT).refusal("10000 tokens in a row");
     }
@@ -68,6 +77,7 @@ fn rust_that_is_only_long_or_just_within_the_limits_is_exported() {
         method(&format!("self.n = {}self.n;", "-".repeat(9_900))),
         method(&format!("{}self.n = 1; {}", "if self.n > 0 { ".repeat(250), "}".repeat(250))),
         method(&format!("match self.n {{ {arms} _ => {{}} }}")),
+        format!("const T: [u32; 6000] = [{}];{}", "1<<3|1<<4|1<<5,".repeat(6_000), method("")),
         method(&"if self.n < 5 { self.n += 1 }".repeat(4_000)),
         format!("{}{}", "/// A line.\n".repeat(20_000), method("")),
         format!(
@@ -115,16 +125,12 @@ fn a_few_lines_that_multiply_are_refused_or_worked_out() {
     let constants = format!("const C0: i64 = 1; {}", chain("const C#i: i64 = C@ + C@;"));
     with_source(
         &world,
-        &format!("{constants} {}", method("self.n = (C60 >> 57) as i32 * self.n;")),
+        &format!("{constants} {}", method("self.n = (C60 as f64 / 1e15) as i32 * self.n;")),
     )
     .capped(&EXPORT)
     .success();
-    let script: String = world
-        .files("out/Runtime")
-        .iter()
-        .map(|file| world.read(&format!("out/Runtime/{file}")))
-        .collect();
-    assert!((40..=60).any(|power| script.contains(&(1_i64 << power).to_string())));
+
+    assert!(world.read("out/Runtime/A.cs").contains(&((1_i64 << 60) / 10_i64.pow(15)).to_string()));
 
     let globs = chain(&format!("pub mod m#i {{ {} }}", chain("pub use super::m#i::*;")));
     with_source(&world, &format!("{globs} use m1::*; {}", method("self.n = 1;")))

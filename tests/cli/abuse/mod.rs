@@ -11,21 +11,22 @@ use std::process::Command;
 const DOOR: &str = "#[behaviour] pub struct Door { #[synced] is_open: bool }";
 const EXPORT: [&str; 3] = ["export", "--out", "out"];
 
-/// The command, after some lines of shell where there is one.
+/// The command, after some lines of shell where there is one. Each process then has a minute of CPU
+/// time, and on Linux 4 GB.
 fn after(setup: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(if cfg!(unix) { "sh" } else { env!("CARGO_BIN_EXE_sanuki") });
     if cfg!(unix) {
-        command.args(["-c", &format!("{setup}\nexec \"$@\""), "sh", env!("CARGO_BIN_EXE_sanuki")]);
+        let memory = if cfg!(target_os = "linux") { "ulimit -v 4000000" } else { "" };
+        let script = format!("ulimit -t 60\n{memory}\n{setup}\nexec \"$@\"");
+        command.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_sanuki")]);
     }
     command.args(arguments);
     command
 }
 
 impl Scratch {
-    /// With a minute of CPU time for each process on Unix, and 4 GB on Linux.
     fn capped(&self, arguments: &[&str]) -> Outcome {
-        let memory = if cfg!(target_os = "linux") { "ulimit -v 4000000" } else { "" };
-        Outcome::of(&mut after(&format!("ulimit -t 60\n{memory}"), arguments), self.path())
+        Outcome::of(&mut after("", arguments), self.path())
     }
 }
 

@@ -1,9 +1,10 @@
 //! Places that cannot be written, writers that are cut off, and readers that go away.
 
 use super::{DOOR, EXPORT, after};
-use crate::{Outcome, Scratch, fixture, prepared};
+use crate::{Outcome, Scratch, fixture, prepared, sanuki};
 use std::collections::BTreeMap;
 use std::process::Stdio;
+use std::time::Duration;
 use std::{fs, thread};
 
 fn package(world: &Scratch, folder: &str) -> BTreeMap<String, String> {
@@ -75,6 +76,7 @@ fn an_export_that_is_killed_leaves_whole_files_and_the_next_mends_the_rest() {
         world.sanuki(&["export", "--out", prefix]).success();
         whole.insert(prefix, package(&world, prefix));
     }
+    let mut unfinished = 0;
     // While files are being staged, while stale ones go, and while new ones are moved in.
     for (sign, is_there) in
         [(".sanuki-staging/5", true), ("Runtime/Old0.cs", false), ("Runtime/New0.cs", true)]
@@ -89,6 +91,7 @@ fn an_export_that_is_killed_leaves_whole_files_and_the_next_mends_the_rest() {
         {}
         child.kill().unwrap();
         child.wait().unwrap();
+        unfinished += usize::from(world.path().join("out/.sanuki-staging").exists());
         for (file, text) in package(&world, "out").iter().filter(|(file, _)| !file.starts_with('.'))
         {
             assert!(whole.values().any(|files| files.get(file) == Some(text)), "{file}");
@@ -96,6 +99,7 @@ fn an_export_that_is_killed_leaves_whole_files_and_the_next_mends_the_rest() {
         world.sanuki(&EXPORT).success();
         assert!(package(&world, "out") == whole["New"], "{sign}");
     }
+    assert!(unfinished > 0);
 }
 
 #[test]
@@ -105,16 +109,44 @@ fn of_two_exports_at_once_one_is_left_whole() {
         fill(world, prefix, 200);
         world.sanuki(&EXPORT).success();
     }
-    for _ in 0..3 {
-        thread::scope(|scope| {
-            for world in &worlds {
-                scope.spawn(|| {
-                    world.sanuki(&["export", "--out", out.path().to_str().unwrap()]).success()
-                });
-            }
-        });
-        assert!(worlds.iter().any(|world| package(world, "out") == package(&out, ".")));
+    // Both wait for a third, and so set off together.
+    let lock = fs::File::create(out.path().join(".sanuki-export.lock")).unwrap();
+    lock.lock().unwrap();
+    thread::scope(|scope| {
+        for world in &worlds {
+            scope.spawn(|| {
+                world.capped(&["export", "--out", out.path().to_str().unwrap()]).success()
+            });
+        }
+        thread::sleep(Duration::from_secs(4));
+        let early = out.files(".");
+        drop(lock);
+        assert_eq!(early.len(), 1);
+    });
+    assert!(worlds.iter().any(|world| package(world, "out") == package(&out, ".")));
+}
+
+#[test]
+fn a_folder_that_is_plainly_not_the_packages_own_is_refused() {
+    let world = Scratch::world("misplaced", DOOR, "");
+    world.write("Unity/Packages/manifest.json", "{}");
+    for out in [".", "world.toml", "Unity/Packages", "Unity/Assets"] {
+        world.capped(&["export", "--out", out]).refusal("a folder of its own");
     }
+    assert_eq!(world.files("Unity").len(), 1);
+}
+
+#[test]
+fn a_closed_pipe_hides_no_fault() {
+    let source = "#[behaviour] pub struct A; #[methods] impl A {
+        #[overrides] fn ts_start(&mut self) { self.log_info(\"Hello.\".into()); self.call_after(9_000, Self::fail); }
+        fn fail(&mut self) { panic!(\"too late\") }
+    }";
+    let (world, (reader, writer)) =
+        (Scratch::world("unread", source, "[objects.A.A]"), std::io::pipe().unwrap());
+    drop(reader);
+    world.sanuki(&["check"]).success();
+    Outcome::of(after("", &["run"]).stdout(writer), world.path()).refusal("too late");
 }
 
 #[test]
@@ -127,6 +159,7 @@ fn a_closed_pipe_is_no_error() {
         &["completions", "zsh"],
         &["--help"],
     ];
+    sanuki(&fixture("round-clock"), &["check"]).success();
     for command in commands {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

@@ -6,7 +6,7 @@ use crate::ir::{Base, Effects, Expr, Native, Op, Segment, Type};
 use crate::refusal::Result;
 use crate::tree::Instance;
 use crate::ty::{Con, Ty};
-use sanuki_syntax::{Form, Member};
+use sanuki_syntax::{Form, Member, Role};
 use std::rc::Rc;
 
 impl Lower<'_, '_> {
@@ -179,6 +179,14 @@ impl Lower<'_, '_> {
         );
         self.temporary(send.exactly(Type::VOID, operands));
         Ok(Vec::new())
+    }
+
+    /// rustc refuses any other too, but an export compiles nothing.
+    pub(super) fn is_network_callable(&self, name: &Expr) -> bool {
+        let Op::NameOf(method) = name.op else { return true };
+        self.module[method]
+            .source
+            .is_none_or(|source| matches!(self.program[source].role(), Role::Callable { .. }))
     }
 }
 

@@ -123,6 +123,12 @@ impl Lower<'_, '_> {
                     link.cast(ty)
                 }
             }
+            "send" if !self.is_network_callable(&leaf(2)) => {
+                return self.at.refuse(
+                    "this sends a method that is not network callable",
+                    "mark it `#[network_callable]`",
+                );
+            }
             "send" => return self.send(arguments, &types[1]),
             "keep_synced_fields" => return self.copy_synced_fields(leaf(0), Copying::Keep),
             "restore_synced_fields" => return self.copy_synced_fields(leaf(0), Copying::Restore),

@@ -290,6 +290,7 @@ impl Program<'_> {
             Some(Con::Ref) if ty.inner().is(Con::Str) => "&str".to_owned(),
             Some(Con::Ref) => format!("&{all}"),
             Some(Con::Mut) => format!("&mut {all}"),
+            Some(Con::Tuple) if arguments.len() == 1 => format!("({all},)"),
             Some(Con::Tuple) => format!("({all})"),
             Some(Con::List) if ty.length().is_some() => format!("[{}]", arguments.join("; ")),
             Some(Con::List) => format!("Vec<{}>", arguments[0]),

@@ -1,7 +1,8 @@
 //! Reaches an operand that is one of the class's own fields in one step.
 //!
 //! `self.n` goes through a `Deref` for each ancestor, and rustc checks every one at every use. An
-//! operand's place shows whether it is written, so it can take a shortcut that is checked once.
+//! operand's place shows whether it is written, so it can take a shortcut that is checked once. This
+//! is done only in the bodies that are parsed for the other rewrites, since parsing costs as much.
 
 use super::Rewriter;
 use super::uses::is_compound_assignment;
@@ -40,20 +41,20 @@ impl Rewriter<'_> {
     ) -> TokenStream {
         self.uses_shortcuts.set(true);
         match borrow {
-            Receiver::Ref => quote_spanned!(this.span()=> #this.__own_fields()),
-            Receiver::Mut => quote_spanned!(this.span()=> #this.__own_fields_mut()),
+            Receiver::Ref => quote_spanned!(this.span()=> #this._sanuki_fields()),
+            Receiver::Mut => quote_spanned!(this.span()=> #this._sanuki_fields_mut()),
         }
     }
 
-    /// The shortcuts, if the bodies so far have taken any.
+    /// The shortcuts, if the bodies so far have taken any. No hidden name has one underscore only.
     pub(crate) fn shortcuts(&self) -> Option<TokenStream> {
         let class = &self.block.class;
         self.uses_shortcuts.get().then(|| {
             quote! {
                 #[allow(dead_code)]
-                fn __own_fields(&self) -> &#class { self }
+                fn _sanuki_fields(&self) -> &#class { self }
                 #[allow(dead_code)]
-                fn __own_fields_mut(&mut self) -> &mut #class { self }
+                fn _sanuki_fields_mut(&mut self) -> &mut #class { self }
             }
         })
     }

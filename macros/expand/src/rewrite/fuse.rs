@@ -1,6 +1,6 @@
 //! Lets statements that use `self` for nothing but fields borrow the struct once.
 //!
-//! `for x in &self.a { self.n += x; }` becomes `let __self = self.__own_fields_mut();` followed by the same
+//! `for x in &self.a { self.n += x; }` becomes `let __self = self._sanuki_fields_mut();` followed by the same
 //! loop over `__self`. Nothing is reordered.
 
 use super::uses::is_compound_assignment;

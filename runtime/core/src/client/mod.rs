@@ -8,6 +8,7 @@ mod journal;
 mod request;
 mod saved;
 mod scene;
+mod sending;
 mod session;
 
 pub use calls::methods_run_by;

@@ -122,7 +122,7 @@ impl<'a> Resolver<'a> {
             None if self.incomplete.contains(&object) => {}
             None => {
                 let message = format!(
-                    "nothing on \"{path}\" has a method `{name}` that takes only `&mut self`, has no result and is not from an extension"
+                    "nothing on \"{path}\" has a handler `{name}`: a method in its `#[methods]` block with only `&mut self` and no result"
                 );
                 let likely = handlers.iter().filter(|(handler, is_shipped, _)| {
                     !is_shipped || sanuki_schema::nearest(name, [*handler]).is_some()

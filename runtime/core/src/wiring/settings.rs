@@ -46,6 +46,9 @@ impl Resolver<'_> {
                 None if OBJECT_KEYS.contains(&field.name.as_str()) => self.mistakes.push(mistake.help(
                     "this key describes the object; move it to the object's own table, whose header ends before the class",
                 )),
+                None if !self.schema[self.wiring.components[placed.id.index()].class].is_shipped() && sanuki_schema::nearest(&field.name, names.clone()).is_none() => {
+                    self.mistakes.push(mistake.help("if it has such a field, mark that `#[inspector]`"))
+                }
                 None => {
                     misspelt.extend(sanuki_schema::nearest(&field.name, names.clone()));
                     self.unknown(mistake.help("mark the field `#[inspector]`"), &field.name, names);

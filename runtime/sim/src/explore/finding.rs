@@ -211,7 +211,21 @@ fn consequences(story: &mut String, play: &Play<'_>, steps: &[Step]) {
         | Happening::Loaded => true,
         _ => false,
     };
-    let told: Vec<&Step> = steps.iter().filter(is_told).collect();
+    let mut told: Vec<&Step> = steps.iter().filter(is_told).collect();
+    // Several requests make one snapshot.
+    let snapshot = |step: &Step| match &step.what {
+        Happening::Asked { object, what: Asked::Snapshot, .. } => {
+            Some((step.time, step.player, object.to_owned()))
+        }
+        _ => None,
+    };
+    told.dedup_by(|later, earlier| {
+        let is_same = snapshot(later).is_some() && snapshot(later) == snapshot(earlier);
+        if is_same {
+            *earlier = *later;
+        }
+        is_same
+    });
     // What comes last is nearest to the next move, or to the failure.
     let skipped = MOST_CONSEQUENCES / 2..told.len().saturating_sub(MOST_CONSEQUENCES / 2);
     for (position, step) in told.iter().enumerate() {
@@ -313,7 +327,7 @@ fn needs(play: &Play<'_>, plan: &Plan, failure: &Failure) -> String {
             [true, true] => continue,
             [true, false] => first.to_owned(),
             [false, true] => last.to_owned(),
-            [false, false] => format!("sometimes {first}, and sometimes {last}"),
+            [false, false] => format!("it varies from case to case whether {first}, or {last}"),
         };
         is_assumed = true;
         _ = writeln!(text, "This schedule needs a rule that sanuki only assumes: {rule}.");

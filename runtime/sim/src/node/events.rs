@@ -1,6 +1,6 @@
-//! A client's outgoing network events.
+//! A client's network events, going and coming.
 //!
-//! An event first waits for its own method's rate, where other methods may pass it. It then joins
+//! One that is sent first waits for its own method's rate, where other methods may pass it. It then joins
 //! one line for the client's cap and allowance, which delay without reordering.
 
 use super::Node;
@@ -9,7 +9,7 @@ use crate::agenda::Agenda;
 use crate::context::Context;
 use crate::message::{Event, Up};
 use crate::{Happening, Point};
-use sanuki_core::{Callback, Micros, Outgoing, World};
+use sanuki_core::{Callback, Link, Micros, Outgoing, World};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
@@ -106,7 +106,7 @@ impl Node {
     pub(super) fn send_next_event(&mut self, cx: &mut Context) {
         let Some(call) = self.events.line.pop_front() else { return };
         self.events.front_leaves_at = None;
-        self.client.session.queued.entry(call.callback).and_modify(|queued| *queued -= 1);
+        self.client.dequeue(&call);
         self.traffic.events_sent += 1;
         cx.trace(self.id, |world| {
             let (object, method) = describe(world, call.callback);
@@ -116,5 +116,17 @@ impl Node {
         let step = cx.annotate(|step| step.bytes = bytes);
         let event = Up::Event(Rc::new(Event { sender: self.id, call, step }));
         self.events.last_arrival = self.send_data(cx, bytes, self.events.last_arrival, event);
+    }
+
+    #[inline]
+    pub(super) fn run_event(&mut self, cx: &mut Context, Event { sender, call, step }: &Event) {
+        self.traffic.events_received += 1;
+        cx.trace(self.id, |world| {
+            let (object, method) = describe(world, call.callback);
+            Happening::ReceivedEvent { from: Link::from_id(sender.0), object, method }
+        });
+        cx.annotate(|own| own.cause = Some(*step));
+        self.client.receive(*sender, call.callback, &*call.payload);
+        self.collect(cx);
     }
 }

@@ -7,8 +7,8 @@ use crate::context::Context;
 use crate::message::{Control, Down, Event, Seat};
 use crate::relay::Relay;
 use crate::snapshot::Snapshot;
-use crate::{Happening, Lane, Point, Quirk};
-use sanuki_core::{Link, Member, Micros, PlayerId};
+use crate::{Lane, Point, Quirk};
+use sanuki_core::{Member, Micros, PlayerId};
 use std::rc::Rc;
 
 pub(super) struct Inbox {
@@ -203,17 +203,5 @@ impl Node {
         if !self.receiver.is_quiet() {
             self.glide(cx);
         }
-    }
-
-    #[inline]
-    fn run_event(&mut self, cx: &mut Context, Event { sender, call, step }: &Event) {
-        self.traffic.events_received += 1;
-        cx.trace(self.id, |world| {
-            let (object, method) = super::events::describe(world, call.callback);
-            Happening::ReceivedEvent { from: Link::from_id(sender.0), object, method }
-        });
-        cx.annotate(|own| own.cause = Some(*step));
-        self.client.receive(*sender, call.callback, &*call.payload);
-        self.collect(cx);
     }
 }

@@ -10,6 +10,7 @@ mod inbox;
 mod limiter;
 mod presence;
 mod scene;
+mod serialize;
 mod storage;
 mod uplink;
 
