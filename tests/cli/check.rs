@@ -177,6 +177,6 @@ fn what_only_the_command_can_see_or_must_see_without_rustc_is_refused() {
         let world = Scratch::world("unseen", &source, "");
         // From inside the world.
         let error = sanuki(&world.path().join("src"), &["export", "--out", "out"]).failure();
-        assert!(error.contains(cause) && error.contains("src/lib.rs:2"), "{error}");
+        assert!(error.contains(cause) && error.contains("lib.rs:2"), "{error}");
     }
 }

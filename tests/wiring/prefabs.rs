@@ -95,7 +95,7 @@ fn bad_links_and_callbacks_are_shown_at_their_lines() {
         "2: \"A\" has no `Text`",
         "3: there is no object \"Pin0\"",
         "5: nothing on \"A\" has a handler `rset`: a method in its `#[methods]` block with only `&mut self` and no result | did you mean `reset`?",
-        "7: nothing on \"A\" has a method `score`",
+        "7: nothing on \"A\" has a handler `score`",
         "9: a callback is a path, a dot and a method",
         "10: `Button` has no inspector field `active` | this key describes the object",
         "11: there is no class `Child` | if it is a child object",
