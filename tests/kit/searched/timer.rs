@@ -25,7 +25,8 @@ impl Stopwatch {
     fn on_timer_started(&mut self) {
         let anchor_ms = self.start_server_time_ms();
         // Rival starts are ordered in steps of 128 ms, by clocks that are each up to 30 ms out.
-        self.was_reset |= self.anchor_ms.is_some_and(|before| anchor_ms.wrapping_sub(before) > 128 + 60);
+        self.was_reset |=
+            self.anchor_ms.is_some_and(|before| anchor_ms.wrapping_sub(before) > 128 + 60);
         (self.told, self.anchor_ms) = ((true, false), Some(anchor_ms));
     }
 
