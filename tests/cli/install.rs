@@ -4,6 +4,7 @@ use crate::{Outcome, Scratch, checkout, sanuki};
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
+use walkdir::{DirEntry, WalkDir};
 
 fn run(program: impl AsRef<Path>, arguments: &[&str], folder: &Path) -> String {
     Outcome::of(Command::new(program.as_ref()).args(arguments), folder).success()
@@ -12,11 +13,14 @@ fn run(program: impl AsRef<Path>, arguments: &[&str], folder: &Path) -> String {
 /// A repository with one commit of the working tree.
 fn copy_checkout(scratch: &Scratch) -> std::path::PathBuf {
     let copy = scratch.path().join("copy");
-    let files =
-        run("git", &["ls-files", "-z", "--cached", "--others", "--exclude-standard"], checkout());
-    for file in files.split_terminator('\0').filter(|file| checkout().join(file).exists()) {
-        fs::create_dir_all(copy.join(file).parent().unwrap()).unwrap();
-        fs::copy(checkout().join(file), copy.join(file)).unwrap();
+    let is_source = |entry: &DirEntry| entry.file_name() != "target" && entry.file_name() != ".git";
+    for entry in WalkDir::new(checkout()).into_iter().filter_entry(is_source).map(Result::unwrap) {
+        let to = copy.join(entry.path().strip_prefix(checkout()).unwrap());
+        if entry.path().is_dir() {
+            fs::create_dir_all(to).unwrap();
+        } else {
+            fs::copy(entry.path(), to).unwrap();
+        }
     }
     let author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
     for arguments in [&["init", "--quiet"][..], &["add", "."], &["commit", "--quiet", "-m", "Copy"]]

@@ -10,14 +10,17 @@ use generator::Generator;
 use std::path::Path;
 use std::{env, fs};
 
-const IN_ONE_WORLD: usize = 100;
+const IN_ONE_WORLD: usize = 101;
+/// Always played. This one has a loop whose item goes straight to an `out` parameter.
+const RARE: [u64; 1] = [1917];
 
 #[test]
 #[ignore = "needs the .NET SDK and UDON_LISTS"]
 fn random_programs_do_the_same_in_both_languages() {
     let seeds = env::var("PROGRAMS").unwrap_or("0..300".to_owned());
     let (first, end) = seeds.split_once("..").unwrap();
-    let seeds: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap()).collect();
+    let mut seeds: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap()).collect();
+    seeds.extend(RARE.into_iter().filter(|seed| !seeds.contains(seed)).collect::<Vec<_>>());
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("programs-{first}"));
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(folder.join("Cargo.toml"), manifest("programs", "[workspace]")).unwrap();
