@@ -32,7 +32,17 @@ fn copy_checkout(scratch: &Scratch) -> std::path::PathBuf {
 
 /// Installs from `source`, and uses every command on a new world. Gives what `new` said.
 fn install_and_use(scratch: &Scratch, source: &[&str]) -> String {
-    let install = ["install", "--debug", "--locked", "--root", "道具 box", "sanuki-cli"];
+    // In a target folder that has seen an earlier copy, cargo would install that one's build.
+    let install = [
+        "install",
+        "--debug",
+        "--locked",
+        "--target-dir",
+        "installing",
+        "--root",
+        "道具 box",
+        "sanuki-cli",
+    ];
     run(env!("CARGO"), &[&install, source].concat(), scratch.path());
     let (program, world) =
         (scratch.path().join("道具 box/bin/sanuki"), scratch.path().join("私の world"));
